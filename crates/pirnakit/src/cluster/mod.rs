@@ -1,0 +1,1 @@
+//! piRNA clusters and the joint verdict.

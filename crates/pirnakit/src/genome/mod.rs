@@ -1,0 +1,5 @@
+//! Loci, strands and assemblies.
+
+mod locus;
+
+pub use locus::{ChromosomeId, Locus, Strand};

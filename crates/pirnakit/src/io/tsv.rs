@@ -1,0 +1,102 @@
+//! Building tab-separated rows in memory, where threads can each format their share.
+
+/// Tab-separated text under construction. Each call adds a cell; [`end_row`](Self::end_row) closes the row.
+#[derive(Debug, Default)]
+pub struct Tsv(Vec<u8>);
+
+impl Tsv {
+    /// A header row of our own column names.
+    pub fn header(columns: &[&str]) -> Self {
+        Self(format!("{}\n", columns.join("\t")).into_bytes())
+    }
+
+    /// A cell of our own making, such as a sequence or a strand, written as it is.
+    #[inline]
+    pub fn plain(&mut self, cell: impl AsRef<[u8]>) -> &mut Self {
+        self.0.extend_from_slice(cell.as_ref());
+        self.0.push(b'\t');
+        self
+    }
+
+    /// A cell of the user's text. It stays one cell, and a spreadsheet will not run it as a formula.
+    #[inline]
+    pub fn text(&mut self, cell: impl AsRef<[u8]>) -> &mut Self {
+        let cell = cell.as_ref();
+        let is_formula = matches!(cell.trim_ascii_start().first(), Some(b'=' | b'+' | b'-' | b'@'));
+        if !is_formula && cell.iter().all(|&byte| (b' '..=b'~').contains(&byte) && byte != b'"') {
+            return self.plain(cell);
+        }
+        let guard = if is_formula { "'" } else { "" };
+        let one_line = String::from_utf8_lossy(cell).replace(char::is_control, " ");
+        if one_line.contains('"') {
+            self.plain(format!("\"{guard}{}\"", one_line.replace('"', "\"\"")))
+        } else {
+            self.plain(format!("{guard}{one_line}"))
+        }
+    }
+
+    /// A whole number.
+    #[inline]
+    pub fn integer(&mut self, value: impl itoa::Integer) -> &mut Self {
+        self.plain(itoa::Buffer::new().format(value))
+    }
+
+    /// A number with `decimals` places (1 to 9), or `NA` if it is not finite.
+    ///
+    /// `format!` would take longer than predicting the sequence does.
+    #[inline]
+    pub fn decimal(&mut self, value: f64, decimals: u32) -> &mut Self {
+        let unit = 10_u64.pow(decimals);
+        let scaled = value.abs() * unit as f64 + 0.5;
+        if !value.is_finite() {
+            return self.plain("NA");
+        } else if scaled >= 1e18 {
+            return self.plain(format!("{value:e}"));
+        }
+        let scaled = scaled as u64;
+        if value < 0.0 && scaled > 0 {
+            self.0.push(b'-');
+        }
+        self.0.extend_from_slice(itoa::Buffer::new().format(scaled / unit).as_bytes());
+        self.0.push(b'.');
+        // Adding the unit keeps the fraction's leading zeros.
+        self.plain(&itoa::Buffer::new().format(scaled % unit + unit)[1..])
+    }
+
+    /// Closes the current row, which must have a cell.
+    #[inline]
+    pub fn end_row(&mut self) {
+        self.0.pop();
+        self.0.push(b'\n');
+    }
+
+    /// The text so far.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng;
+
+    use super::*;
+
+    #[test]
+    fn users_text_stays_one_inert_cell() {
+        let mut tsv = Tsv::default();
+        tsv.text("=1+1").text("a\tb\nc").text("\"x").text("piR-1").end_row();
+        assert_eq!(tsv.as_bytes(), b"'=1+1\ta b c\t\"\"\"x\"\tpiR-1\n");
+    }
+
+    #[test]
+    fn decimals_agree_with_the_standard_library() {
+        let mut random = crate::runtime::seeded(1);
+        for _ in 0..10_000 {
+            let value: f64 = random.random_range(-50.0..50.0);
+            let mut tsv = Tsv::default();
+            tsv.decimal(value, 4).end_row();
+            assert_eq!(tsv.as_bytes(), format!("{value:.4}\n").as_bytes());
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Identify piRNAs in candidate lists and small-RNA libraries.
+//!
+//! The modules are layers, declared in the order in which data flows; each uses only those before it.
+//! The library never prints or exits, and every long call takes a [`Job`].
+
+#![warn(missing_docs)]
+
+mod error;
+pub mod runtime;
+
+pub mod genome;
+pub mod sequence;
+
+pub mod io;
+
+pub mod fold;
+pub mod search;
+
+pub mod library;
+
+pub mod cluster;
+
+pub mod report;
+
+pub use error::{Error, Result};
+pub use runtime::Job;

@@ -1,0 +1,1 @@
+//! Collapsed sequencing reads and their signatures.

@@ -1,0 +1,1 @@
+//! Placing short sequences on references, and finding adapters.

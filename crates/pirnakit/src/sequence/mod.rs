@@ -1,0 +1,17 @@
+//! Bases, and compact lists of sequences.
+//!
+//! Inside pirnakit a sequence is upper-case ASCII with T for U; IUPAC ambiguity codes are kept.
+
+mod bases;
+mod ragged;
+
+pub use bases::{AMBIGUOUS, BASES, NotNucleotide, base_code, is_unambiguous, normalise, reverse_complement};
+pub use ragged::Ragged;
+
+/// Normalised sequences, stored end to end.
+pub type Sequences = Ragged<u8>;
+
+/// A uniformly random sequence of A, C, G and T.
+pub fn random_sequence(length: usize, random: &mut impl rand::Rng) -> Vec<u8> {
+    (0..length).map(|_| BASES[random.random_range(0..4)]).collect()
+}

@@ -1,0 +1,70 @@
+use std::ops::Index;
+
+use serde::{Deserialize, Serialize};
+
+/// A list of slices stored end to end, so that a million short sequences take two allocations.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ragged<T> {
+    items: Vec<T>,
+    ends: Vec<usize>,
+}
+
+impl<T> Default for Ragged<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), ends: Vec::new() }
+    }
+}
+
+impl<T> Ragged<T> {
+    /// The number of slices.
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether there are no slices.
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    /// The slices, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> + Clone {
+        (0..self.len()).map(|index| &self[index])
+    }
+
+    /// The items of all slices.
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    /// The items of all slices, to change in place.
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}
+
+impl<T: Clone> Ragged<T> {
+    /// Appends a slice.
+    #[inline]
+    pub fn push(&mut self, slice: &[T]) {
+        self.items.extend_from_slice(slice);
+        self.ends.push(self.items.len());
+    }
+}
+
+impl<T> Index<usize> for Ragged<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, index: usize) -> &[T] {
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        &self.items[start..self.ends[index]]
+    }
+}
+
+impl<T: Clone, Slice: AsRef<[T]>> FromIterator<Slice> for Ragged<T> {
+    fn from_iter<I: IntoIterator<Item = Slice>>(slices: I) -> Self {
+        let mut ragged = Self::default();
+        slices.into_iter().for_each(|slice| ragged.push(slice.as_ref()));
+        ragged
+    }
+}
