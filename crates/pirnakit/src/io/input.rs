@@ -132,7 +132,13 @@ impl Lines {
     /// The current line, without the white space around it.
     #[inline]
     pub fn current(&self) -> &[u8] {
-        self.buffer[self.current.clone()].trim_ascii()
+        self.untrimmed().trim_ascii()
+    }
+
+    /// The current line without its ending. In a table, a leading tab is an empty cell.
+    #[inline]
+    pub fn untrimmed(&self) -> &[u8] {
+        &self.buffer[self.current.clone()]
     }
 
     /// The number of the current line, from 1.

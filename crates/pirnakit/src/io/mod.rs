@@ -3,8 +3,10 @@
 mod fastx;
 mod input;
 mod output;
+mod rows;
 pub mod tsv;
 
 pub use fastx::{FastxReader, FastxRecord};
 pub use input::{Input, Lines, MAX_LINE_BYTES};
 pub use output::{Output, refuse_overwrite};
+pub use rows::{Column, RowReader, Rows, Wanted};

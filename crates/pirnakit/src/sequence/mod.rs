@@ -15,3 +15,8 @@ pub type Sequences = Ragged<u8>;
 pub fn random_sequence(length: usize, random: &mut impl rand::Rng) -> Vec<u8> {
     (0..length).map(|_| BASES[random.random_range(0..4)]).collect()
 }
+
+/// A hash of `bytes` that is the same in every release, so that a model may store it.
+pub fn fingerprint(bytes: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytes)
+}

@@ -49,6 +49,18 @@ impl<T: Clone> Ragged<T> {
         self.items.extend_from_slice(slice);
         self.ends.push(self.items.len());
     }
+
+    /// Appends every slice of `other`.
+    pub fn append(&mut self, other: &Self) {
+        let offset = self.items.len();
+        self.items.extend_from_slice(&other.items);
+        self.ends.extend(other.ends.iter().map(|end| end + offset));
+    }
+
+    /// The slices at `indices`, in that order.
+    pub fn select(&self, indices: &[usize]) -> Self {
+        indices.iter().map(|&index| &self[index]).collect()
+    }
 }
 
 impl<T> Index<usize> for Ragged<T> {

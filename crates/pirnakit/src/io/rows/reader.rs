@@ -1,0 +1,121 @@
+//! Telling the formats apart, and streaming any of them in batches.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::merge::MergedTable;
+use super::table::TableReader;
+use super::{Rows, header_locus, workbook};
+use crate::genome::ChromosomeNames;
+use crate::io::{FastxReader, Input};
+use crate::{Error, Result};
+
+/// Large enough for the kernels to find repeated feature vectors, small enough to bound memory.
+const BATCH_ROWS: usize = 1 << 14;
+const BATCH_BASES: usize = 1 << 22;
+/// How far into a file the first record may be.
+const HEAD_BYTES: usize = 1 << 16;
+
+/// Which optional columns to read. A column that is not wanted cannot fail the reading.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wanted {
+    /// Coordinates, from a table's columns or a FASTA header.
+    pub loci: bool,
+    /// Labels, classes and groups.
+    pub labels: bool,
+    /// A table's further columns, as numbers.
+    pub numbers: bool,
+}
+
+enum Format {
+    Records(FastxReader),
+    /// Rows without ids, which never merge.
+    List(TableReader),
+    Table(MergedTable),
+}
+
+/// Streams [`Rows`] from FASTA, FASTQ, a list, a table or an Excel workbook, compressed or not.
+///
+/// Tables are parsed in parallel, so call it inside [`Job::install`](crate::Job::install).
+pub struct RowReader {
+    format: Format,
+    wanted: Wanted,
+    rows_read: usize,
+}
+
+impl RowReader {
+    /// Opens `path`, or standard input for `-`.
+    pub fn open(path: &Path, wanted: Wanted) -> Result<Self> {
+        Self::new(Input::open(path)?, wanted)
+    }
+
+    /// Reads `input`, whose format is known by its content.
+    pub fn new(mut input: Input, wanted: Wanted) -> Result<Self> {
+        if workbook::is_workbook(&input.peek(4)?) {
+            input = workbook::first_sheet_as_text(input)?;
+        }
+        let mut input = input.into_text();
+        let head = input.peek(HEAD_BYTES)?;
+        if head.contains(&0) || head.starts_with(b"@HD\t") || head.starts_with(b"@SQ\t") {
+            let message = "this is not FASTA, FASTQ, a list or a table; aligned reads go to `pirnakit run`";
+            return Err(Error::in_file(input.name(), message));
+        }
+        let format = if begins_with_record(&head) {
+            Format::Records(FastxReader::new(input))
+        } else {
+            let table = TableReader::new(input, wanted)?;
+            if table.has_ids() { Format::Table(MergedTable::read(table)?) } else { Format::List(table) }
+        };
+        Ok(Self { format, wanted, rows_read: 0 })
+    }
+
+    /// The next rows, or `None` at the end. Where a batch ends depends on the input alone.
+    pub fn next_batch(&mut self) -> Result<Option<Rows>> {
+        let mut batch = match &mut self.format {
+            Format::Records(records) => read_records(records, self.wanted)?,
+            Format::List(table) => table.next_rows()?,
+            Format::Table(table) => table.next_rows()?,
+        };
+        if let Some(rows) = &mut batch {
+            rows.name_the_nameless(self.rows_read);
+            self.rows_read += rows.len();
+        }
+        Ok(batch)
+    }
+
+    /// All remaining rows.
+    pub fn read_all(mut self) -> Result<Rows> {
+        let mut all = Rows::default();
+        while let Some(rows) = self.next_batch()? {
+            all.append(rows);
+        }
+        Ok(all)
+    }
+}
+
+fn begins_with_record(head: &[u8]) -> bool {
+    let mut lines = head.split(|&byte| byte == b'\n' || byte == b'\r').map(<[u8]>::trim_ascii);
+    match lines.find_map(|line| line.first().filter(|first| !b"#;".contains(first))) {
+        Some(b'>') => true,
+        // A list's first id may begin with '@' too; only FASTQ goes on without a separator.
+        Some(b'@') => {
+            lines.find(|line| !line.is_empty()).is_none_or(|next| !next.iter().any(|b| b"\t,;".contains(b)))
+        }
+        _ => false,
+    }
+}
+
+fn read_records(records: &mut FastxReader, wanted: Wanted) -> Result<Option<Rows>> {
+    let mut rows = Rows { source: records.name().to_owned(), ..Rows::default() };
+    let mut chromosomes = ChromosomeNames::default();
+    while rows.len() < BATCH_ROWS && rows.sequences.items().len() < BATCH_BASES {
+        let Some(record) = records.next_record()? else { break };
+        rows.lines.push(record.line);
+        rows.ids.push(record.name());
+        rows.sequences.push(record.sequence);
+        let locus = if wanted.loci { header_locus::parse(record.header, &mut chromosomes) } else { None };
+        rows.loci.push(locus.as_slice());
+    }
+    rows.chromosomes = Arc::new(chromosomes.into_names());
+    Ok((!rows.is_empty()).then_some(rows))
+}
