@@ -2,6 +2,9 @@
 
 mod locus;
 mod names;
+mod reference;
 
 pub use locus::{ChromosomeId, Locus, Strand};
 pub use names::ChromosomeNames;
+pub use reference::Reference;
+pub(crate) use reference::{WORD_BASES, pack};
