@@ -1,15 +1,21 @@
 //! One file for each subcommand.
 
+mod fold;
+
 use pirnakit::Result;
 
 use crate::Session;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Fold(fold::Arguments),
+}
 
 impl Command {
     pub fn execute(self, session: &Session) -> Result<()> {
         let _ = (&session.job, session.seed, &session.terminal);
-        match self {}
+        match self {
+            Self::Fold(arguments) => fold::execute(arguments, session),
+        }
     }
 }

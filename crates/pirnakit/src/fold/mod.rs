@@ -60,21 +60,20 @@ pub struct Folds {
 /// # Ok::<(), pirnakit::Error>(())
 /// ```
 pub fn fold(sequences: &Sequences, job: &Job) -> Result<Folds> {
-    for (index, sequence) in sequences.iter().enumerate() {
-        check_length(format_args!("sequence {}", index + 1), sequence)?;
+    if let Some((index, problem)) = find_too_long(sequences) {
+        return Err(Error::Data(format!("sequence {} {problem}", index + 1)));
     }
     job.install(|| fold_at(runtime::simd::level(), sequences, job))
 }
 
-/// Fails if `sequence` is too long to fold, with a message that calls it `name`.
-#[inline]
-pub fn check_length(name: impl std::fmt::Display, sequence: &[u8]) -> Result<()> {
-    match sequence.len() {
-        ..=MAX_LENGTH => Ok(()),
-        length => Err(Error::Data(format!(
-            "{name} has {length} nt, and folding stops at {MAX_LENGTH} nt; leave it out or cut it into pieces"
-        ))),
-    }
+/// The first sequence that is too long to fold, and words to follow its name in a message.
+pub fn find_too_long(sequences: &Sequences) -> Option<(usize, String)> {
+    let index = sequences.iter().position(|sequence| sequence.len() > MAX_LENGTH)?;
+    let length = sequences[index].len();
+    Some((
+        index,
+        format!("has {length} nt, and folding stops at {MAX_LENGTH}; leave it out or cut it into pieces"),
+    ))
 }
 
 fn fold_at(level: Level, sequences: &Sequences, job: &Job) -> Result<Folds> {

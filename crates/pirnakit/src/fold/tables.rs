@@ -51,7 +51,7 @@ impl Layout {
 
     pub fn new(length: usize, stride: usize) -> Self {
         // An odd number of cache lines spreads the rows over all the cache's sets.
-        let pitch = (((length + 1) * stride).div_ceil(MAX_LANES) + 1 | 1) * MAX_LANES;
+        let pitch = ((((length + 1) * stride).div_ceil(MAX_LANES) + 1) | 1) * MAX_LANES;
         let mut layout = Self { length, stride, pitch, triangle: 0 };
         layout.triangle = layout.before_span(length).next_multiple_of(MAX_LANES);
         layout

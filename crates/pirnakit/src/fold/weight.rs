@@ -77,7 +77,7 @@ impl<S: Simd, const WIDE: bool> Weight<S, WIDE> {
         // Adding this rounds to a whole number, and leaves that number in the lowest bits.
         const ROUNDER: f32 = (3 << 22) as f32;
         // 2^x on [-1/2, 1/2], to a relative error of 1e-7.
-        const SERIES: [f32; 5] = [0.009_671_513, 0.055_507_336, 0.240_222_42, 0.693_147, 1.0];
+        const SERIES: [f32; 5] = [0.009_671_513, 0.055_507_336, 0.240_222_42, 0.693_146_94, 1.0];
         let rounded = in_ensemble.mul_add_precise(LOG2_FACTOR as f32, ROUNDER);
         let fraction = in_ensemble.mul_sub_precise(LOG2_FACTOR as f32, rounded - ROUNDER);
         let mut sum = S::f32s::splat(energy.token(), 0.001_326_472_7);
