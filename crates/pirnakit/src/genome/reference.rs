@@ -19,13 +19,13 @@ pub struct Reference {
     bounds: Vec<u64>,
     /// The longest stretches that hold no N and stay within one sequence.
     contigs: Vec<Range<u64>>,
-    /// A blank word, the bases, then at least one blank word: a word can be read across either end.
+    /// A blank word, the bases, then two more: a word can be read from just outside either end.
     words: Vec<u64>,
 }
 
 impl Default for Reference {
     fn default() -> Self {
-        Self { names: Vec::new(), bounds: vec![WORD_BASES as u64], contigs: Vec::new(), words: vec![0; 3] }
+        Self { names: Vec::new(), bounds: vec![WORD_BASES as u64], contigs: Vec::new(), words: vec![0; 4] }
     }
 }
 
@@ -163,7 +163,7 @@ impl Reference {
     /// Appends `count` times N.
     pub(crate) fn extend_with_gap(&mut self, count: usize) {
         self.bounds[self.names.len()] += count as u64;
-        self.words.resize(self.end() as usize / WORD_BASES + 2, 0);
+        self.words.resize(self.end() as usize / WORD_BASES + 3, 0);
     }
 }
 

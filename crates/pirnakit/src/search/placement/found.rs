@@ -2,8 +2,13 @@
 
 use std::ops::Range;
 
+use super::Hit;
+use crate::Result;
 use crate::genome::Strand;
 use crate::sequence::Ragged;
+
+/// A batch is cut short rather than hold more hits than this, unless they all share a start.
+const MAX_BATCH_HITS: usize = if cfg!(test) { 1 << 10 } else { 1 << 20 };
 
 /// A hit, counted from the start of its tile.
 #[derive(Clone, Copy)]
@@ -13,6 +18,13 @@ pub(super) struct TileHit {
     pub length: u16,
     pub strand: Strand,
     pub mismatches: u8,
+}
+
+impl TileHit {
+    fn located(self, origin: u64) -> Hit {
+        let Self { offset, sequence, length, strand, mismatches } = self;
+        Hit { start: origin + u64::from(offset), sequence, length, strand, mismatches }
+    }
 }
 
 /// The hits that start in one tile, in no order.
@@ -53,9 +65,44 @@ impl Found {
             + size_of_val(self.distances.items())
     }
 
+    /// Visits the hits of `tile` by ascending position, in batches of bounded size, each with the
+    /// positions that it covers.
+    pub fn for_each_sorted_batch(
+        &self,
+        tile: Range<u64>,
+        mut visit: impl FnMut(&mut [Hit], Range<u64>) -> Result<()>,
+    ) -> Result<()> {
+        let (origin, size) = (tile.start, (tile.end - tile.start) as usize);
+        if self.groups.is_empty() && self.single.len() < size / 16 {
+            let mut hits: Vec<Hit> = self.single.iter().map(|hit| hit.located(origin)).collect();
+            hits.sort_by_key(|hit| hit.start);
+            return visit(&mut hits, tile);
+        }
+        // A counting sort: each offset's rank is the number of hits before it.
+        let (mut ranks, mut total) = (vec![0; size + 1], 0);
+        self.for_each(0..size as u32, |hit| ranks[hit.offset as usize] += 1);
+        ranks.iter_mut().for_each(|rank| total += std::mem::replace(rank, total));
+        let mut first = 0;
+        while ranks[first] < total {
+            let before = ranks[first];
+            let end =
+                first + ranks[first + 1..].partition_point(|rank| rank - before <= MAX_BATCH_HITS).max(1);
+            let blank = Hit { start: 0, sequence: 0, length: 0, strand: Strand::Plus, mismatches: 0 };
+            let mut hits = vec![blank; ranks[end] - before];
+            self.for_each(first as u32..end as u32, |hit| {
+                let rank = &mut ranks[hit.offset as usize];
+                hits[*rank - before] = hit.located(origin);
+                *rank += 1;
+            });
+            visit(&mut hits, origin + first as u64..origin + end as u64)?;
+            first = end;
+        }
+        Ok(())
+    }
+
     /// Visits every hit whose offset is in `offsets`.
     #[inline]
-    pub fn for_each(&self, offsets: Range<u32>, mut visit: impl FnMut(TileHit)) {
+    fn for_each(&self, offsets: Range<u32>, mut visit: impl FnMut(TileHit)) {
         self.single.iter().filter(|hit| offsets.contains(&hit.offset)).for_each(|&hit| visit(hit));
         for (group, distances) in self.groups.iter().zip(self.distances.iter()) {
             for hit in group {

@@ -5,18 +5,14 @@ use std::ops::Range;
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
+use super::filter::{BLOCK, Sieve};
 use super::found::{Found, TileHit};
-use super::seed::MAX_SPAN;
 use super::table::{Entry, Table};
 use crate::genome::{Reference, Strand, WORD_BASES};
 use crate::runtime::simd;
-use crate::search::words::{Oriented, first_bases, hash};
+use crate::search::words::{Oriented, first_bases};
 use crate::sequence::Sequences;
 
-/// The positions that go through each stage together, so that their cache misses overlap.
-const BLOCK: usize = 1024;
-/// The seeds cut from one word.
-const LANES: usize = WORD_BASES + 1 - MAX_SPAN;
 /// A bucket this large is tested once for all positions of a tile that have the same bases.
 const CROWDED: usize = 48;
 
@@ -41,26 +37,6 @@ impl<'a> Scan<'a> {
     /// Adds the hits that start in the tile to `found`.
     pub fn run(&self, found: &mut Found) {
         dispatch!(simd::level(), simd => scan(simd, self, found));
-    }
-
-    /// Writes the offsets from `start` whose seed the filter knows to `passed`, and returns their number.
-    #[inline(always)]
-    fn filter(&self, start: u64, count: usize, passed: &mut [u16; BLOCK]) -> usize {
-        let (filter, mask) = (&self.table.filter, self.table.seed.mask);
-        let (mut words, mut bits) = ([0; BLOCK], [0; BLOCK]);
-        let groups = words.as_chunks_mut::<LANES>().0.iter_mut().zip(bits.as_chunks_mut::<LANES>().0);
-        for (group, (words, bits)) in groups.take(count.div_ceil(LANES)).enumerate() {
-            let bases = self.reference.word(start + (group * LANES) as u64);
-            for lane in 0..LANES {
-                (words[lane], bits[lane]) = filter.slot(hash(bases >> (2 * lane) & mask));
-            }
-        }
-        let mut kept = 0;
-        for offset in 0..count.min(BLOCK) {
-            passed[kept % BLOCK] = offset as u16;
-            kept += usize::from(filter.holds(words[offset], bits[offset]));
-        }
-        kept
     }
 
     /// Adds the hits of the candidate's bucket to `hits`.
@@ -130,16 +106,17 @@ impl<'a> Scan<'a> {
 }
 
 #[simd]
-fn scan<S: Simd>(_: S, scan: &Scan, found: &mut Found) {
+fn scan<S: Simd>(simd: S, scan: &Scan, found: &mut Found) {
     let Scan { reference, table, ref tile, .. } = *scan;
     let reach_back = table.seed.reach_back() as u64;
-    let (mut passed, mut candidates, mut crowded) = ([0; BLOCK], Vec::new(), Vec::new());
+    let (mut sieve, mut candidates, mut crowded) =
+        (Sieve::new(&table.filter, table.seed), Vec::new(), Vec::new());
     for contig in reference.contigs_in(tile.clone()) {
         let end = (tile.end + reach_back).min((contig.end + 1).saturating_sub(table.seed.span as u64));
         for start in (tile.start.max(contig.start)..end).step_by(BLOCK) {
-            let kept = scan.filter(start, BLOCK.min((end - start) as usize), &mut passed);
+            let passed = sieve.pass(simd, reference, start, BLOCK.min((end - start) as usize));
             candidates.clear();
-            candidates.extend(passed[..kept].iter().map(|&offset| {
+            candidates.extend(passed.iter().map(|&offset| {
                 let frame_start = start + u64::from(offset) - reach_back;
                 let frame = reference.word(frame_start);
                 Candidate { frame, frame_start, contig, bucket: table.bucket(frame) }

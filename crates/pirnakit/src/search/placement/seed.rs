@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-/// The longest seed. One word then holds the seeds of eight neighbouring positions.
-pub(super) const MAX_SPAN: usize = 25;
+/// A longer seed would be no more selective.
+const MAX_SPAN: usize = 25;
 
 /// Reads of this length or more get the same seeds.
 const LONGEST_DISTINCT: usize = MAX_SPAN + 3;

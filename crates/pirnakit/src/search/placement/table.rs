@@ -1,5 +1,6 @@
 //! The index of the reads: a filter that rejects most genome positions, and buckets behind it.
 
+use super::filter::Filter;
 use super::seed::Seed;
 use crate::genome::{Strand, WORD_BASES};
 use crate::search::words::{Oriented, differences, first_bases, hash};
@@ -82,9 +83,9 @@ impl Table {
         // A counting sort: sum the sizes into each bucket's end, then fill each from its end.
         for_each_batch(sequences, members, seed, |batch| {
             for entry in batch {
-                let hash = table.hash_of(entry.bases);
-                table.filter.insert(hash);
-                table.bucket_starts[(hash >> table.bucket_shift) as usize] += 1;
+                table.filter.insert(table.key(entry.bases));
+                let bucket = table.bucket_index(entry.bases);
+                table.bucket_starts[bucket] += 1;
             }
         });
         let mut total = 0;
@@ -95,7 +96,7 @@ impl Table {
         table.entries = vec![Entry::default(); total as usize];
         for_each_batch(sequences, members, seed, |batch| {
             for entry in batch {
-                let bucket = (table.hash_of(entry.bases) >> table.bucket_shift) as usize;
+                let bucket = table.bucket_index(entry.bases);
                 table.bucket_starts[bucket] -= 1;
                 table.entries[table.bucket_starts[bucket] as usize] = *entry;
             }
@@ -104,14 +105,19 @@ impl Table {
     }
 
     #[inline(always)]
-    fn hash_of(&self, frame: u64) -> u64 {
-        hash(frame >> (2 * self.seed.reach_back()) & self.seed.mask)
+    fn key(&self, frame: u64) -> u64 {
+        frame >> (2 * self.seed.reach_back()) & self.seed.mask
+    }
+
+    #[inline(always)]
+    fn bucket_index(&self, frame: u64) -> usize {
+        (hash(self.key(frame)) >> self.bucket_shift) as usize
     }
 
     /// The entries whose seed may be the one in `frame`.
     #[inline(always)]
     pub fn bucket(&self, frame: u64) -> &[Entry] {
-        let bucket = (self.hash_of(frame) >> self.bucket_shift) as usize;
+        let bucket = self.bucket_index(frame);
         &self.entries[self.bucket_starts[bucket] as usize..self.bucket_starts[bucket + 1] as usize]
     }
 }
@@ -142,35 +148,5 @@ fn push_entries(read: Oriented, sequence: u32, seed: Seed, entries: &mut Vec<Ent
         let flags = (u16::from(read.reversed) * Entry::REVERSED) | (u16::from(partial) * Entry::PARTIAL);
         let margins = [2 * lead as u8, first_bases(lead + length).leading_zeros() as u8];
         entries.push(Entry { bases: bases << (2 * lead), sequence, shape: length as u16 | flags, margins });
-    }
-}
-
-/// A Bloom filter that keeps both bits of a key in one word.
-pub(super) struct Filter {
-    words: Vec<u32>,
-    shift: u32,
-}
-
-impl Filter {
-    fn new(keys: usize) -> Self {
-        let words = (keys / 2).next_power_of_two().max(1 << 12);
-        Self { words: vec![0; words], shift: 64 - words.ilog2() }
-    }
-
-    /// The word of a hash, and its bits in that word.
-    #[inline(always)]
-    pub fn slot(&self, hash: u64) -> (u32, u32) {
-        let below = (hash >> (self.shift - 10)) as u32;
-        ((hash >> self.shift) as u32, 1 << (below & 31) | 1 << (below >> 5 & 31))
-    }
-
-    #[inline(always)]
-    pub fn holds(&self, word: u32, bits: u32) -> bool {
-        self.words[word as usize] & bits == bits
-    }
-
-    fn insert(&mut self, hash: u64) {
-        let (word, bits) = self.slot(hash);
-        self.words[word as usize] |= bits;
     }
 }

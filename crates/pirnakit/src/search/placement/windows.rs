@@ -6,15 +6,12 @@ use rand::Rng;
 use rayon::prelude::*;
 
 use super::found::Found;
-use super::{Placement, Source, TILE_BASES, tile_positions};
+use super::{Placement, Source, tile_positions};
 use crate::genome::{ChromosomeId, Locus, Strand};
 use crate::runtime::seeded;
 use crate::search::words::hash;
 use crate::sequence::Ragged;
 use crate::{Job, Result};
-
-/// A window is cut short rather than hold more hits than this, unless they all share a start.
-const MAX_WINDOW_HITS: usize = if cfg!(test) { 1 << 10 } else { 1 << 20 };
 
 /// One of the best hits of a sequence, on its [`Window`]'s chromosome.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -143,18 +140,11 @@ impl Placement<'_> {
                 &rescanned
             }
         };
-        let origin = tile_positions(tile).start;
-        let ranks = ranks(found);
-        let (mut results, mut first) = (Vec::new(), 0);
-        while first < TILE_BASES as usize && ranks[first] < ranks[TILE_BASES as usize] {
-            let fitting = ranks[first + 1..].partition_point(|&rank| rank - ranks[first] <= MAX_WINDOW_HITS);
-            let offsets = first..first + fitting.max(1);
-            let mut hits = sorted_hits(found, origin, offsets.clone(), &ranks[offsets.start..=offsets.end]);
-            let positions = origin + offsets.start as u64..origin + offsets.end as u64;
-            self.split_by_chromosome(&mut hits, positions, |window| results.push(digest(window)));
-            first = offsets.end;
-            job.check()?;
-        }
+        let mut results = Vec::new();
+        found.for_each_sorted_batch(tile_positions(tile), |hits, positions| {
+            self.split_by_chromosome(hits, positions, |window| results.push(digest(window)));
+            job.check()
+        })?;
         job.advance(1)?;
         Ok(results)
     }
@@ -176,33 +166,4 @@ impl Placement<'_> {
             visit(Window { chromosome, starts, hits: own });
         }
     }
-}
-
-/// For each offset of a tile, and for its end, the number of hits before it.
-fn ranks(found: &Found) -> Vec<usize> {
-    let mut ranks = vec![0; TILE_BASES as usize + 1];
-    found.for_each(0..TILE_BASES as u32, |hit| ranks[hit.offset as usize] += 1);
-    let mut total = 0;
-    ranks.iter_mut().for_each(|rank| total += std::mem::replace(rank, total));
-    ranks
-}
-
-/// The hits at `offsets`, put in order by their `ranks`.
-fn sorted_hits(found: &Found, origin: u64, offsets: Range<usize>, ranks: &[usize]) -> Vec<Hit> {
-    let mut next: Vec<u32> = ranks.iter().map(|rank| (rank - ranks[0]) as u32).collect();
-    let blank = Hit { start: 0, sequence: 0, length: 0, strand: Strand::Plus, mismatches: 0 };
-    let mut hits = vec![blank; next[offsets.len()] as usize];
-    found.for_each(offsets.start as u32..offsets.end as u32, |hit| {
-        let slot = &mut next[hit.offset as usize - offsets.start];
-        let start = origin + u64::from(hit.offset);
-        hits[*slot as usize] = Hit {
-            start,
-            sequence: hit.sequence,
-            length: hit.length,
-            strand: hit.strand,
-            mismatches: hit.mismatches,
-        };
-        *slot += 1;
-    });
-    hits
 }
