@@ -1,8 +1,9 @@
-//! Placing short sequences on references, and finding adapters.
+//! Placing short sequences on references, the structural-RNA screen, and finding adapters.
 
 mod consensus;
 mod kits;
 mod placement;
+mod screen;
 #[cfg(test)]
 mod testing;
 mod words;
@@ -10,3 +11,4 @@ mod words;
 pub use consensus::{ConsensusIndex, MAX_MISMATCHES, Match};
 pub use kits::{FIVE_PRIME_ADAPTER, KITS, Kit};
 pub use placement::{Hit, PLACED_LENGTHS, Placed, Placement, Window};
+pub use screen::{Class, Finding, Gene, Screen};

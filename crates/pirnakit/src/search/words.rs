@@ -4,7 +4,7 @@ use crate::genome::{Reference, WORD_BASES, pack};
 use crate::sequence::{AMBIGUOUS, base_code, is_unambiguous};
 
 /// The lower bit of every base.
-pub(super) const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
 /// Both bits of the first `count` bases, or of all 32.
 #[inline(always)]
@@ -53,7 +53,7 @@ impl Oriented<'_> {
         (0..self.sequence.len()).step_by(WORD_BASES).flat_map(move |offset| {
             let (bases, unknown) = self.word(offset);
             let differing = differences(bases, reference.word(position + offset as u64)) | unknown;
-            marked_bases(differing & first_bases(self.sequence.len() - offset)).map(move |at| offset + at)
+            set_bits(differing & first_bases(self.sequence.len() - offset)).map(move |bit| offset + bit / 2)
         })
     }
 }
@@ -65,12 +65,12 @@ fn reverse(word: u64, count: usize) -> u64 {
     ((bits & LOW_BITS) << 1 | bits >> 1 & LOW_BITS) >> (2 * (WORD_BASES - count))
 }
 
-/// The offsets of the bases whose lower bit is set.
+/// The indices of the bits that are set, ascending.
 #[inline(always)]
-fn marked_bases(mut marks: u64) -> impl Iterator<Item = usize> {
+pub(super) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let at = (marks != 0).then(|| marks.trailing_zeros() as usize / 2)?;
-        marks &= marks - 1;
+        let at = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
         Some(at)
     })
 }

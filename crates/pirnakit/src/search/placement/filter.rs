@@ -4,6 +4,7 @@ use fearless_simd::{prelude::*, u32x16};
 
 use super::seed::Seed;
 use crate::genome::Reference;
+use crate::search::words::set_bits;
 
 /// The positions that go through each stage together, so that their cache misses overlap.
 pub(super) const BLOCK: usize = 1024;
@@ -72,10 +73,7 @@ impl<'a> Sieve<'a> {
                 held |= (words & bits).simd_eq(bits).to_bitmask() << (part * LANES);
             }
             held &= u64::MAX >> 64usize.saturating_sub(count - first * LANES);
-            while held != 0 {
-                self.passed.push((first * LANES) as u16 + held.trailing_zeros() as u16);
-                held &= held - 1;
-            }
+            set_bits(held).for_each(|at| self.passed.push((first * LANES + at) as u16));
         }
         &self.passed
     }

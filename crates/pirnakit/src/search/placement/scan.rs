@@ -10,7 +10,7 @@ use super::found::{Found, TileHit};
 use super::table::{Entry, Table};
 use crate::genome::{Reference, Strand, WORD_BASES};
 use crate::runtime::simd;
-use crate::search::words::{Oriented, first_bases};
+use crate::search::words::{Oriented, first_bases, set_bits};
 use crate::sequence::Sequences;
 
 /// A bucket this large is tested once for all positions of a tile that have the same bases.
@@ -50,9 +50,7 @@ impl<'a> Scan<'a> {
             for (at, entry) in entries.iter().enumerate() {
                 fitting |= u64::from(entry.fits(candidate.frame, self.table.tolerated)) << at;
             }
-            while fitting != 0 {
-                let entry = entries[fitting.trailing_zeros() as usize];
-                fitting &= fitting - 1;
+            for entry in set_bits(fitting).map(|at| entries[at]) {
                 let (start, length) = (candidate.frame_start + entry.lead() as u64, entry.length());
                 if starts.contains(&start)
                     && start + u64::from(length) <= candidate.contig.end
