@@ -52,7 +52,7 @@ impl Pair {
     }
 
     #[inline(always)]
-    fn if_weak(self, penalty: i32) -> i32 {
+    pub fn if_weak(self, penalty: i32) -> i32 {
         if matches!(self.0, 1 | 2) { 0 } else { penalty }
     }
 }

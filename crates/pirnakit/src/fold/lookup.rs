@@ -118,12 +118,14 @@ fn outward(pair: Pair, before: u8, after: u8) -> i32 {
     }
 }
 
-/// The loop of `a` against `b` bases, where `left` and `right` run inward from `pair`; 0 if nothing closes it.
+/// The loop of `a` against `b` bases, where `left` and `right` run inward from `pair`,
+/// less the weak end that `Recent::InBulge` holds; 0 if nothing closes it.
 #[inline(always)]
 fn interior(pair: Pair, left: &[u8], right: &[u8], a: usize, b: usize) -> i32 {
     Pair::of(right[b], left[a]).map_or(0, |inner| {
         let inner = LoopEnd { pair: inner, bases: [right[b.saturating_sub(1)], left[a.saturating_sub(1)]] };
         MODEL.interior(LoopEnd { pair, bases: [left[0], right[0]] }, inner, a, b)
+            - inner.pair.if_weak(WEAK_END)
     })
 }
 

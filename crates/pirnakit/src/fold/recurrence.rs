@@ -44,7 +44,8 @@ fn fill_diagonal<S: Simd, const WIDE: bool>(
     span: usize,
 ) {
     let hairpin_size = MODEL.hairpin_size(span - 1);
-    let mut cells = Cells { simd, pack, tables, layout, lookup, span, at: 0 };
+    let inner_rows = std::array::from_fn(|size| layout.ring_row(span.wrapping_sub(2 + size)));
+    let mut cells = Cells { simd, pack, tables, layout, lookup, span, inner_rows: &inner_rows, at: 0 };
     while cells.at < pack.cells(span) {
         let kind = load(simd, &pack.diagonal.kind, cells.at);
         let is_weak = kind.simd_eq(2);
@@ -69,6 +70,8 @@ struct Cells<'a, S: Simd, const WIDE: bool> {
     layout: Layout,
     lookup: &'a Lookup,
     span: usize,
+    /// The ring row of a loop's inner pair, by the loop's size.
+    inner_rows: &'a [usize; MAX_LOOP + 1],
     at: usize,
 }
 
@@ -103,7 +106,7 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
     /// The inner pair of a loop with `size` unpaired bases, `left` of them on its 5′ side.
     #[inline(always)]
     fn inner(&self, table: Recent, size: usize, left: usize) -> Weight<S, WIDE> {
-        let row = self.layout.recent(table, self.span - 2 - size);
+        let row = self.layout.recent(table) + self.inner_rows[size];
         self.tables.load(self.simd, row + self.at + (left + 1) * self.layout.stride)
     }
 
@@ -143,22 +146,22 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
             self.packed(&diagonal.small_loops),
             self.packed(&diagonal.inward),
         );
-        closed = closed + Self::weight(stacks, 0) * self.inner(Recent::Closed, 0, 0);
+        closed = closed + Self::weight(stacks, 0) * self.inner(Recent::InBulge, 0, 0);
         if largest >= 1 {
-            closed = closed + Self::weight(stacks, 1) * self.inner(Recent::Closed, 1, 0);
-            closed = closed + Self::weight(stacks, 2) * self.inner(Recent::Closed, 1, 1);
+            closed = closed + Self::weight(stacks, 1) * self.inner(Recent::InBulge, 1, 0);
+            closed = closed + Self::weight(stacks, 2) * self.inner(Recent::InBulge, 1, 1);
         }
         if largest >= 2 {
-            closed = closed + Self::weight(small, 0) * self.inner(Recent::Closed, 2, 1);
+            closed = closed + Self::weight(small, 0) * self.inner(Recent::InBulge, 2, 1);
             let bulges = self.lopsided(Recent::InBulge, 0, &lookup.bulge, largest);
             closed = closed + bulges * self.if_weak(is_weak, &lookup.weak_end);
         }
         if largest >= 3 {
-            closed = closed + Self::weight(small, 1) * self.inner(Recent::Closed, 3, 1);
-            closed = closed + Self::weight(small, 2) * self.inner(Recent::Closed, 3, 2);
+            closed = closed + Self::weight(small, 1) * self.inner(Recent::InBulge, 3, 1);
+            closed = closed + Self::weight(small, 2) * self.inner(Recent::InBulge, 3, 2);
         }
         if largest >= 4 {
-            closed = closed + Self::weight(small, 3) * self.inner(Recent::Closed, 4, 2);
+            closed = closed + Self::weight(small, 3) * self.inner(Recent::InBulge, 4, 2);
             let loops = self.lopsided(Recent::InOneSided, 1, &lookup.one_sided, largest);
             closed = closed + loops * self.if_weak(is_weak, &lookup.weak_end_one_sided);
         }
@@ -216,14 +219,14 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
     #[inline(always)]
     fn centre(&self, size: usize) -> usize {
         let table = if self.span.is_multiple_of(2) { Recent::EvenCentres } else { Recent::OddCentres };
-        self.layout.recent(table, self.span - 2 - size) + self.at + self.span / 2 * self.layout.stride
+        self.layout.recent(table) + self.inner_rows[size] + self.at + self.span / 2 * self.layout.stride
     }
 
     /// Stores the pair as each kind of enclosing loop will see it, and returns it as a helix.
     #[inline(always)]
     fn store_closed(&mut self, closed: Weight<S, WIDE>, is_weak: S::mask32s) -> Weight<S, WIDE> {
         let (lookup, outward) = (self.lookup, self.packed(&self.pack.diagonal.outward));
-        self.store(Recent::Closed, closed);
+
         self.store(Recent::InBulge, closed * self.if_weak(is_weak, &lookup.weak_end));
         self.store(Recent::InOneSided, closed * self.if_weak(is_weak, &lookup.weak_end_one_sided));
         self.store(Recent::InInterior, closed * Self::weight(outward, 1));
@@ -236,7 +239,7 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
 
     #[inline(always)]
     fn store(&mut self, table: Recent, weight: Weight<S, WIDE>) {
-        self.tables.store(self.layout.recent(table, self.span) + self.at, weight);
+        self.tables.store(self.layout.recent(table) + self.layout.ring_row(self.span) + self.at, weight);
     }
 }
 

@@ -13,10 +13,10 @@ const SHORT_RING: usize = 8;
 /// Tables of which the last [`RING`] diagonals are kept.
 #[derive(Clone, Copy)]
 pub(super) enum Recent {
-    /// Structures closed by the pair `(i, j)`.
-    Closed,
-    /// The same, with what the pair pays as the inner end of a bulge, and of each kind of interior loop.
+    /// Structures closed by the pair `(i, j)`, with what it pays as the inner end of a bulge. Stacks and the
+    /// smallest loops read this table too, and their energies give that payment back.
     InBulge,
+    /// The same, with what it pays in each kind of interior loop.
     InOneSided,
     InTwoByThree,
     InInterior,
@@ -68,8 +68,14 @@ impl Layout {
     }
 
     #[inline(always)]
-    pub fn recent(&self, table: Recent, span: usize) -> usize {
-        (table as usize * RING + span % RING) * self.pitch
+    pub fn recent(&self, table: Recent) -> usize {
+        table as usize * RING * self.pitch
+    }
+
+    /// Where the row of `span` lies within any recent table.
+    #[inline(always)]
+    pub fn ring_row(&self, span: usize) -> usize {
+        span % RING * self.pitch
     }
 
     /// Two or more helices of a multiloop within `i..=j`.
