@@ -57,7 +57,8 @@ impl Folder {
 
     fn fold_with<const WIDE: bool>(&mut self, tasks: &mut [Task], job: &Job) -> Result<()> {
         let pack = &mut self.pack;
-        dispatch!(self.level, simd => pack.fill(simd, &tasks.iter().map(|task| task.sequence).collect::<Vec<_>>(), tasks.len().next_power_of_two()));
+        let sequences: Vec<&[u8]> = tasks.iter().map(|task| task.sequence).collect();
+        dispatch!(self.level, simd => pack.fill(simd, &sequences));
         let layout = Layout::new(pack.length, pack.stride);
         let mut tables = Tables::<WIDE>::new(&mut self.buffer, &layout);
         dispatch!(self.level, simd => recurrence::fill(simd, pack, &mut tables, layout, job))?;

@@ -21,8 +21,8 @@ pub(super) static LOOKUP: LazyLock<Lookup> = LazyLock::new(Lookup::build);
 pub(super) struct Lookup {
     /// By three bases inside each end, in base 5: the 1×1, 1×2, 2×1 and 2×2 loops.
     pub small_loops: Box<[i32; 1 << 18]>,
-    /// By two bases inside each end, in base 5: the stack and the bulges of one base on the 3′ and 5′ side;
-    /// then the hairpin, interior and 2×3 mismatches and the helix end.
+    /// By two bases inside each end, in base 5: the stack, the bulges of one base on the 3′ and 5′ side and
+    /// the weak end; then the hairpin, interior and 2×3 mismatches and the helix end.
     pub inward: Box<[[i32; 2]; 1 << 14]>,
     /// By one base outside each end, in base 8: the smoothing, the interior and 2×3 mismatches, the helix end.
     pub outward: Box<[i32; 1 << 10]>,
@@ -94,7 +94,7 @@ fn inward(pair: Pair, left: u8, right: u8) -> [i32; 2] {
     let energy = |a, b| interior(pair, &left, &right, a, b);
     let (model, end) = (&*MODEL, LoopEnd { pair, bases: [left[0], right[0]] });
     [
-        pack([energy(0, 0), energy(0, 1), energy(1, 0), 0]),
+        pack([energy(0, 0), energy(0, 1), energy(1, 0), pair.if_weak(WEAK_END)]),
         pack([
             model.hairpin_mismatch(end),
             model.interior_mismatch(end),

@@ -5,10 +5,10 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
-use super::energy::{MAX_LOOP, MIN_SPAN, MODEL, WEAK_END};
+use super::energy::{MAX_LOOP, MIN_SPAN, MODEL};
 use super::lookup::{LOOKUP, Lookup, SMOOTHING_PARTS};
 use super::multiloop::{self, MIN_SPLIT_SPAN};
-use super::pack::{Pack, load};
+use super::pack::{Entries, Pack};
 use super::parameters::FILE_UNIT;
 use super::tables::{Layout, Recent, Tables, Whole};
 use super::weight::{Constant, Weight};
@@ -38,34 +38,29 @@ pub(super) fn fill<S: Simd, const WIDE: bool>(
 fn fill_diagonal<S: Simd, const WIDE: bool>(
     simd: S,
     pack: &Pack,
-    tables: Tables<WIDE>,
+    mut tables: Tables<WIDE>,
     layout: Layout,
     lookup: &Lookup,
     span: usize,
 ) {
     let hairpin_size = MODEL.hairpin_size(span - 1);
-    let inner_rows = std::array::from_fn(|size| layout.ring_row(span.wrapping_sub(2 + size)));
-    let mut cells = Cells { simd, pack, tables, layout, lookup, span, inner_rows: &inner_rows, at: 0 };
-    while cells.at < pack.cells(span) {
-        let kind = load(simd, &pack.diagonal.kind, cells.at);
-        let is_weak = kind.simd_eq(2);
-        let closed = cells.add_enclosed(cells.hairpins(hairpin_size, is_weak), is_weak);
-        let helix = cells.store_closed(Weight::none(simd).where_else(kind.simd_eq(0), closed), is_weak);
-        multiloop::extend_branches(
-            &mut cells.tables,
-            layout,
-            span,
-            cells.at,
-            helix * &lookup.multiloop_helix,
-        );
-        cells.at += S::f32s::LEN;
+    let inner_rows = &std::array::from_fn(|size| layout.ring_row(span.wrapping_sub(2 + size)));
+    let mut pairs = 0;
+    for at in (0..pack.cells(span)).step_by(S::f32s::LEN) {
+        let entries = pack.next_entries(simd, span, at, &mut pairs);
+        let is_weak = (entries.stacks >> 24).simd_gt(0);
+        let mut cells =
+            Cells { simd, tables: tables.reborrow(), layout, lookup, span, inner_rows, at, entries, is_weak };
+        let closed = cells.add_enclosed(cells.hairpins(pack, hairpin_size));
+        let helix = cells.store_closed(closed.where_else(entries.can_pair, Weight::none(simd)));
+        multiloop::extend_branches(&mut tables, layout, span, at, helix * &lookup.multiloop_helix);
     }
 }
 
 /// One vector of cells on a diagonal.
 struct Cells<'a, S: Simd, const WIDE: bool> {
     simd: S,
-    pack: &'a Pack,
+
     tables: Tables<'a, WIDE>,
     layout: Layout,
     lookup: &'a Lookup,
@@ -73,6 +68,8 @@ struct Cells<'a, S: Simd, const WIDE: bool> {
     /// The ring row of a loop's inner pair, by the loop's size.
     inner_rows: &'a [usize; MAX_LOOP + 1],
     at: usize,
+    entries: Entries<S>,
+    is_weak: S::mask32s,
 }
 
 /// Byte `byte` of each lane, as a signed number.
@@ -88,19 +85,14 @@ fn energy<S: Simd>(packed: S::i32s, byte: u32) -> S::f32s {
 
 impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
     #[inline(always)]
-    fn packed(&self, row: &[i32]) -> S::i32s {
-        load(self.simd, row, self.at)
-    }
-
-    #[inline(always)]
     fn weight(packed: S::i32s, byte: u32) -> Weight<S, WIDE> {
         Weight::of(energy::<S>(packed, byte))
     }
 
     #[inline(always)]
-    fn if_weak(&self, is_weak: S::mask32s, penalty: &Constant) -> Weight<S, WIDE> {
+    fn if_weak(&self, penalty: &Constant) -> Weight<S, WIDE> {
         Weight::constant(self.simd, penalty)
-            .where_else(is_weak, Weight::constant(self.simd, &self.lookup.unpaired))
+            .where_else(self.is_weak, Weight::constant(self.simd, &self.lookup.unpaired))
     }
 
     /// The inner pair of a loop with `size` unpaired bases, `left` of them on its 5′ side.
@@ -117,16 +109,15 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
     }
 
     #[inline(always)]
-    fn hairpins(&self, size_energy: f64, is_weak: S::mask32s) -> Weight<S, WIDE> {
+    fn hairpins(&self, pack: &Pack, size_energy: f64) -> Weight<S, WIDE> {
         let (simd, length) = (self.simd, self.span + 1);
-        let closing = if self.span == MIN_SPAN {
-            is_weak.select(S::f32s::splat(simd, WEAK_END as f32), S::f32s::splat(simd, 0.0))
-        } else {
-            energy::<S>(self.packed(&self.pack.diagonal.inward), 0)
+        let closing = match self.span {
+            MIN_SPAN => energy::<S>(self.entries.stacks, 3),
+            _ => energy::<S>(self.entries.inward, 0),
         };
         let mut total = closing + size_energy.trunc() as f32;
         if matches!(length, 5 | 6 | 8) {
-            let word = self.packed(&self.pack.words) & ((1 << (3 * length)) - 1);
+            let word = pack.words(simd, self.at, length);
             for &(special, special_length, energy) in &MODEL.special_hairpins {
                 if special_length == length {
                     total = word.simd_eq(special).select(S::f32s::splat(simd, energy as f32), total);
@@ -138,14 +129,10 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
 
     /// Adds the structures in which the pair encloses other pairs.
     #[inline(always)]
-    fn add_enclosed(&mut self, mut closed: Weight<S, WIDE>, is_weak: S::mask32s) -> Weight<S, WIDE> {
+    fn add_enclosed(&mut self, mut closed: Weight<S, WIDE>) -> Weight<S, WIDE> {
         let Some(room) = self.span.checked_sub(MIN_SPAN + 2) else { return closed };
-        let (lookup, diagonal, largest) = (self.lookup, &self.pack.diagonal, room.min(MAX_LOOP));
-        let (stacks, small, inward) = (
-            self.packed(&diagonal.stacks),
-            self.packed(&diagonal.small_loops),
-            self.packed(&diagonal.inward),
-        );
+        let (lookup, largest) = (self.lookup, room.min(MAX_LOOP));
+        let Entries { stacks, small_loops: small, inward, .. } = self.entries;
         closed = closed + Self::weight(stacks, 0) * self.inner(Recent::InBulge, 0, 0);
         if largest >= 1 {
             closed = closed + Self::weight(stacks, 1) * self.inner(Recent::InBulge, 1, 0);
@@ -154,7 +141,7 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
         if largest >= 2 {
             closed = closed + Self::weight(small, 0) * self.inner(Recent::InBulge, 2, 1);
             let bulges = self.lopsided(Recent::InBulge, 0, &lookup.bulge, largest);
-            closed = closed + bulges * self.if_weak(is_weak, &lookup.weak_end);
+            closed = closed + bulges * self.if_weak(&lookup.weak_end);
         }
         if largest >= 3 {
             closed = closed + Self::weight(small, 1) * self.inner(Recent::InBulge, 3, 1);
@@ -163,7 +150,7 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
         if largest >= 4 {
             closed = closed + Self::weight(small, 3) * self.inner(Recent::InBulge, 4, 2);
             let loops = self.lopsided(Recent::InOneSided, 1, &lookup.one_sided, largest);
-            closed = closed + loops * self.if_weak(is_weak, &lookup.weak_end_one_sided);
+            closed = closed + loops * self.if_weak(&lookup.weak_end_one_sided);
         }
         if largest >= 5 {
             closed = closed
@@ -224,11 +211,11 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
 
     /// Stores the pair as each kind of enclosing loop will see it, and returns it as a helix.
     #[inline(always)]
-    fn store_closed(&mut self, closed: Weight<S, WIDE>, is_weak: S::mask32s) -> Weight<S, WIDE> {
-        let (lookup, outward) = (self.lookup, self.packed(&self.pack.diagonal.outward));
+    fn store_closed(&mut self, closed: Weight<S, WIDE>) -> Weight<S, WIDE> {
+        let (lookup, outward) = (self.lookup, self.entries.outward);
 
-        self.store(Recent::InBulge, closed * self.if_weak(is_weak, &lookup.weak_end));
-        self.store(Recent::InOneSided, closed * self.if_weak(is_weak, &lookup.weak_end_one_sided));
+        self.store(Recent::InBulge, closed * self.if_weak(&lookup.weak_end));
+        self.store(Recent::InOneSided, closed * self.if_weak(&lookup.weak_end_one_sided));
         self.store(Recent::InInterior, closed * Self::weight(outward, 1));
         self.store(Recent::InTwoByThree, closed * Self::weight(outward, 2));
         let end = energy::<S>(outward, 3);

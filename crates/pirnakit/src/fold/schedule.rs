@@ -42,10 +42,10 @@ fn share(tasks: &mut [Task], threads: usize, level: Level, job: &Job) -> Result<
     })
 }
 
-/// How many of the first `tasks` to fold side by side: a power of two, and none much shorter than the first.
+/// How many of the first `tasks` to fold side by side: none much shorter than the first.
 fn pack_size(tasks: &[Task], lanes: usize) -> Option<usize> {
     let longest = tasks.first()?.sequence.len();
     let most = if longest > MAX_NARROW_LENGTH { 1 } else { lanes };
     let alike = tasks.iter().take(most).take_while(|task| 4 * task.sequence.len() >= 3 * longest).count();
-    Some(1 << alike.ilog2())
+    Some(alike)
 }
