@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use super::diagonal::Diagonal;
 use super::energy::{MODEL, RT};
 use super::pack::Pack;
 use super::tables::{Layout, Tables};
@@ -25,6 +26,7 @@ pub(super) struct Task<'a> {
 pub(super) struct Folder {
     level: Level,
     pack: Pack,
+    diagonal: Diagonal,
     buffer: Vec<f32>,
     codes: Vec<u8>,
 }
@@ -39,7 +41,13 @@ pub(super) fn lanes(level: Level) -> usize {
 
 impl Folder {
     pub fn new(level: Level) -> Self {
-        Self { level, pack: Pack::default(), buffer: Vec::new(), codes: Vec::new() }
+        Self {
+            level,
+            pack: Pack::default(),
+            diagonal: Diagonal::new(),
+            buffer: Vec::new(),
+            codes: Vec::new(),
+        }
     }
 
     /// Folds up to [`lanes`] short sequences side by side, or one long one.
@@ -61,7 +69,7 @@ impl Folder {
         dispatch!(self.level, simd => pack.fill(simd, &sequences));
         let layout = Layout::new(pack.length, pack.stride);
         let mut tables = Tables::<WIDE>::new(&mut self.buffer, &layout);
-        dispatch!(self.level, simd => recurrence::fill(simd, pack, &mut tables, layout, job))?;
+        dispatch!(self.level, simd => recurrence::fill(simd, pack, &mut self.diagonal, &mut tables, layout, job))?;
         for (lane, task) in tasks.iter_mut().enumerate() {
             self.codes.clear();
             self.codes.extend(task.sequence.iter().map(|&base| base_code(base)));

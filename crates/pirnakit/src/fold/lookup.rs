@@ -7,6 +7,7 @@ use super::energy::{
     ABSENT, LoopEnd, MAX_LOOP, MODEL, MULTILOOP, MULTILOOP_HELIX, PAIRS, Pair, WEAK_END, WEAK_END_ONE_SIDED,
     asymmetry,
 };
+use super::pack::WORD_BASES;
 use super::parameters::FILE_UNIT;
 use super::weight::Constant;
 
@@ -15,17 +16,63 @@ pub(super) const SMOOTHING_PARTS: f32 = 50.0;
 
 pub(super) static LOOKUP: LazyLock<Lookup> = LazyLock::new(Lookup::build);
 
+/// The energies of a pair in its context, in the order of their bytes in the tables.
+#[derive(Clone, Copy)]
+pub(super) enum Term {
+    OneByOne,
+    OneByTwo,
+    TwoByOne,
+    TwoByTwo,
+    Stack,
+    BulgeRight,
+    BulgeLeft,
+    WeakEnd,
+    HairpinMismatch,
+    ClosesInterior,
+    ClosesTwoByThree,
+    ClosesMultiloop,
+    /// Not an energy of its own: what the partition function adds to the helix end.
+    Smoothing,
+    InInterior,
+    InTwoByThree,
+    HelixEnd,
+}
+
+impl Term {
+    /// Those that need a Boltzmann factor.
+    pub const WEIGHTED: [Self; 14] = {
+        use Term::*;
+        [
+            OneByOne,
+            OneByTwo,
+            TwoByOne,
+            TwoByTwo,
+            Stack,
+            BulgeRight,
+            BulgeLeft,
+            HairpinMismatch,
+            ClosesInterior,
+            ClosesTwoByThree,
+            ClosesMultiloop,
+            InInterior,
+            InTwoByThree,
+            HelixEnd,
+        ]
+    };
+}
+
 /// Each table is indexed by a pair's two bases, then its bases on one side, then those on the other.
 ///
 /// Their sizes are powers of two so that a mask can stand in for a bounds check.
 pub(super) struct Lookup {
-    /// By three bases inside each end, in base 5: the 1×1, 1×2, 2×1 and 2×2 loops.
+    /// By three bases inside each end, in base 5: the first four terms.
     pub small_loops: Box<[i32; 1 << 18]>,
-    /// By two bases inside each end, in base 5: the stack, the bulges of one base on the 3′ and 5′ side and
-    /// the weak end; then the hairpin, interior and 2×3 mismatches and the helix end.
+    /// By two bases inside each end, in base 5: the next eight.
     pub inward: Box<[[i32; 2]; 1 << 14]>,
-    /// By one base outside each end, in base 8: the smoothing, the interior and 2×3 mismatches, the helix end.
+    /// By one base outside each end, in base 8: the last four.
     pub outward: Box<[i32; 1 << 10]>,
+    /// By their length, closing pair included: the words and energies of the special hairpins.
+    pub special_hairpins: [Vec<(i32, Constant)>; WORD_BASES + 1],
     pub bulge: BySize,
     /// Loops of one base against the rest.
     pub one_sided: BySize,
@@ -52,6 +99,10 @@ impl Lookup {
             small_loops: table(125, small_loops),
             inward: table(25, inward),
             outward: table(8, outward),
+            special_hairpins: from_fn(|length| {
+                let specials = model.special_hairpins.iter().filter(|special| special.1 == length);
+                specials.map(|&(word, _, energy)| (word, Constant::new(energy))).collect()
+            }),
             bulge: by_size(1, &|size| model.bulge_size(size)),
             one_sided: by_size(4, &|size| model.interior_size(size) + asymmetry(size - 2)),
             interior: by_size(4, &|size| model.interior_size(size)),

@@ -2,8 +2,9 @@
 //!
 //! `schedule` groups sequences into a `pack`; `recurrence` and `multiloop` fill the `tables` with
 //! `weight`s, which hold the least energy and the partition function together; `traceback` reads the
-//! structure. `energy` defines the model, and `lookup` lays it out for vectors.
+//! structure. `energy` defines the model, `lookup` lays it out for vectors, and `diagonal` fetches from that.
 
+mod diagonal;
 mod energy;
 mod folder;
 mod lookup;

@@ -5,20 +5,21 @@
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
+use super::diagonal::{Diagonal, Terms};
 use super::energy::{MAX_LOOP, MIN_SPAN, MODEL};
-use super::lookup::{LOOKUP, Lookup, SMOOTHING_PARTS};
+use super::lookup::{LOOKUP, Lookup, Term};
 use super::multiloop::{self, MIN_SPLIT_SPAN};
-use super::pack::{Entries, Pack};
-use super::parameters::FILE_UNIT;
+use super::pack::Pack;
 use super::tables::{Layout, Recent, Tables, Whole};
-use super::weight::{Constant, Weight};
+use super::weight::{Constant, Weight, boltzmann_factor};
 use crate::{Job, Result};
 
 /// Fills `tables` for the sequences of `pack`.
 #[simd]
 pub(super) fn fill<S: Simd, const WIDE: bool>(
     simd: S,
-    pack: &mut Pack,
+    pack: &Pack,
+    diagonal: &mut Diagonal,
     tables: &mut Tables<WIDE>,
     layout: Layout,
     job: &Job,
@@ -26,9 +27,9 @@ pub(super) fn fill<S: Simd, const WIDE: bool>(
     let lookup = &*LOOKUP;
     for span in MIN_SPAN..pack.length {
         job.check()?;
-        pack.look_up(simd, lookup, span);
+        diagonal.look_up(simd, pack, lookup, span);
         multiloop::sum_splits(simd, tables.reborrow(), layout, span, pack.length);
-        fill_diagonal(simd, pack, tables.reborrow(), layout, lookup, span);
+        fill_diagonal(simd, pack, diagonal, tables.reborrow(), layout, lookup, span);
     }
     fill_prefixes(simd, tables.reborrow(), layout, lookup, pack.length);
     Ok(())
@@ -38,21 +39,34 @@ pub(super) fn fill<S: Simd, const WIDE: bool>(
 fn fill_diagonal<S: Simd, const WIDE: bool>(
     simd: S,
     pack: &Pack,
+    diagonal: &Diagonal,
     mut tables: Tables<WIDE>,
     layout: Layout,
     lookup: &Lookup,
     span: usize,
 ) {
-    let hairpin_size = MODEL.hairpin_size(span - 1);
+    let size_energy = MODEL.hairpin_size(span - 1) as f32;
+    let by_size = Weight::new(
+        S::f32s::splat(simd, size_energy.trunc()),
+        boltzmann_factor::<S>(S::f32s::splat(simd, size_energy)),
+    );
     let inner_rows = &std::array::from_fn(|size| layout.ring_row(span.wrapping_sub(2 + size)));
     let mut pairs = 0;
     for at in (0..pack.cells(span)).step_by(S::f32s::LEN) {
-        let entries = pack.next_entries(simd, span, at, &mut pairs);
-        let is_weak = (entries.stacks >> 24).simd_gt(0);
-        let mut cells =
-            Cells { simd, tables: tables.reborrow(), layout, lookup, span, inner_rows, at, entries, is_weak };
-        let closed = cells.add_enclosed(cells.hairpins(pack, hairpin_size));
-        let helix = cells.store_closed(closed.where_else(entries.can_pair, Weight::none(simd)));
+        let terms = diagonal.next_terms(simd, pack.can_pair(simd, span, at), &mut pairs);
+        let mut cells = Cells {
+            simd,
+            tables: tables.reborrow(),
+            layout,
+            lookup,
+            span,
+            inner_rows,
+            at,
+            terms,
+            is_weak: terms.is_weak(),
+        };
+        let closed = cells.add_enclosed(cells.hairpins(pack, by_size));
+        let helix = cells.store_closed(closed.where_else(terms.can_pair, Weight::none(simd)));
         multiloop::extend_branches(&mut tables, layout, span, at, helix * &lookup.multiloop_helix);
     }
 }
@@ -68,25 +82,14 @@ struct Cells<'a, S: Simd, const WIDE: bool> {
     /// The ring row of a loop's inner pair, by the loop's size.
     inner_rows: &'a [usize; MAX_LOOP + 1],
     at: usize,
-    entries: Entries<S>,
+    terms: Terms<'a, S>,
     is_weak: S::mask32s,
-}
-
-/// Byte `byte` of each lane, as a signed number.
-#[inline(always)]
-fn unpack<S: Simd>(packed: S::i32s, byte: u32) -> S::f32s {
-    ((packed << (24 - 8 * byte)) >> 24).to_float()
-}
-
-#[inline(always)]
-fn energy<S: Simd>(packed: S::i32s, byte: u32) -> S::f32s {
-    unpack::<S>(packed, byte) * FILE_UNIT as f32
 }
 
 impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
     #[inline(always)]
-    fn weight(packed: S::i32s, byte: u32) -> Weight<S, WIDE> {
-        Weight::of(energy::<S>(packed, byte))
+    fn weight(&self, term: Term) -> Weight<S, WIDE> {
+        self.terms.weight(term)
     }
 
     #[inline(always)]
@@ -109,22 +112,20 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
     }
 
     #[inline(always)]
-    fn hairpins(&self, pack: &Pack, size_energy: f64) -> Weight<S, WIDE> {
+    fn hairpins(&self, pack: &Pack, by_size: Weight<S, WIDE>) -> Weight<S, WIDE> {
         let (simd, length) = (self.simd, self.span + 1);
-        let closing = match self.span {
-            MIN_SPAN => energy::<S>(self.entries.stacks, 3),
-            _ => energy::<S>(self.entries.inward, 0),
-        };
-        let mut total = closing + size_energy.trunc() as f32;
-        if matches!(length, 5 | 6 | 8) {
-            let word = pack.words(simd, self.at, length);
-            for &(special, special_length, energy) in &MODEL.special_hairpins {
-                if special_length == length {
-                    total = word.simd_eq(special).select(S::f32s::splat(simd, energy as f32), total);
-                }
+        let mut hairpins = by_size
+            * match self.span {
+                MIN_SPAN => self.if_weak(&self.lookup.weak_end),
+                _ => self.weight(Term::HairpinMismatch),
+            };
+        if let Some(specials) = self.lookup.special_hairpins.get(length) {
+            let words = pack.words(simd, self.at, length);
+            for (word, special) in specials {
+                hairpins = Weight::constant(simd, special).where_else(words.simd_eq(*word), hairpins);
             }
         }
-        Weight::of_either(total, total + size_energy.fract() as f32)
+        hairpins
     }
 
     /// Adds the structures in which the pair encloses other pairs.
@@ -132,37 +133,39 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
     fn add_enclosed(&mut self, mut closed: Weight<S, WIDE>) -> Weight<S, WIDE> {
         let Some(room) = self.span.checked_sub(MIN_SPAN + 2) else { return closed };
         let (lookup, largest) = (self.lookup, room.min(MAX_LOOP));
-        let Entries { stacks, small_loops: small, inward, .. } = self.entries;
-        closed = closed + Self::weight(stacks, 0) * self.inner(Recent::InBulge, 0, 0);
+
+        closed = closed + self.weight(Term::Stack) * self.inner(Recent::InBulge, 0, 0);
         if largest >= 1 {
-            closed = closed + Self::weight(stacks, 1) * self.inner(Recent::InBulge, 1, 0);
-            closed = closed + Self::weight(stacks, 2) * self.inner(Recent::InBulge, 1, 1);
+            closed = closed + self.weight(Term::BulgeRight) * self.inner(Recent::InBulge, 1, 0);
+            closed = closed + self.weight(Term::BulgeLeft) * self.inner(Recent::InBulge, 1, 1);
         }
         if largest >= 2 {
-            closed = closed + Self::weight(small, 0) * self.inner(Recent::InBulge, 2, 1);
+            closed = closed + self.weight(Term::OneByOne) * self.inner(Recent::InBulge, 2, 1);
             let bulges = self.lopsided(Recent::InBulge, 0, &lookup.bulge, largest);
             closed = closed + bulges * self.if_weak(&lookup.weak_end);
         }
         if largest >= 3 {
-            closed = closed + Self::weight(small, 1) * self.inner(Recent::InBulge, 3, 1);
-            closed = closed + Self::weight(small, 2) * self.inner(Recent::InBulge, 3, 2);
+            closed = closed + self.weight(Term::OneByTwo) * self.inner(Recent::InBulge, 3, 1);
+            closed = closed + self.weight(Term::TwoByOne) * self.inner(Recent::InBulge, 3, 2);
         }
         if largest >= 4 {
-            closed = closed + Self::weight(small, 3) * self.inner(Recent::InBulge, 4, 2);
+            closed = closed + self.weight(Term::TwoByTwo) * self.inner(Recent::InBulge, 4, 2);
             let loops = self.lopsided(Recent::InOneSided, 1, &lookup.one_sided, largest);
             closed = closed + loops * self.if_weak(&lookup.weak_end_one_sided);
         }
         if largest >= 5 {
             closed = closed
-                + Self::weight(inward, 2) * self.mirrored(Recent::InTwoByThree, 5, 2) * &lookup.two_by_three;
+                + self.weight(Term::ClosesTwoByThree)
+                    * self.mirrored(Recent::InTwoByThree, 5, 2)
+                    * &lookup.two_by_three;
         }
         if largest >= 6 {
-            closed = closed + Self::weight(inward, 1) * self.interior_loops(largest);
+            closed = closed + self.weight(Term::ClosesInterior) * self.interior_loops(largest);
         }
         if self.span >= MIN_SPLIT_SPAN + 2 {
             let inside =
                 self.tables.load(self.simd, self.layout.split(self.span - 2) + self.at + self.layout.stride);
-            closed = closed + Self::weight(inward, 3) * inside * &lookup.multiloop_closing;
+            closed = closed + self.weight(Term::ClosesMultiloop) * inside * &lookup.multiloop_closing;
         }
         closed
     }
@@ -212,14 +215,13 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
     /// Stores the pair as each kind of enclosing loop will see it, and returns it as a helix.
     #[inline(always)]
     fn store_closed(&mut self, closed: Weight<S, WIDE>) -> Weight<S, WIDE> {
-        let (lookup, outward) = (self.lookup, self.entries.outward);
+        let lookup = self.lookup;
 
         self.store(Recent::InBulge, closed * self.if_weak(&lookup.weak_end));
         self.store(Recent::InOneSided, closed * self.if_weak(&lookup.weak_end_one_sided));
-        self.store(Recent::InInterior, closed * Self::weight(outward, 1));
-        self.store(Recent::InTwoByThree, closed * Self::weight(outward, 2));
-        let end = energy::<S>(outward, 3);
-        let helix = closed * Weight::of_either(end, end + unpack::<S>(outward, 0) * SMOOTHING_PARTS.recip());
+        self.store(Recent::InInterior, closed * self.weight(Term::InInterior));
+        self.store(Recent::InTwoByThree, closed * self.weight(Term::InTwoByThree));
+        let helix = closed * self.weight(Term::HelixEnd);
         self.tables.store(self.layout.whole(Whole::Helix, self.span) + self.at, helix);
         helix
     }

@@ -65,27 +65,10 @@ impl<S: Simd, const WIDE: bool> Weight<S, WIDE> {
         }
     }
 
-    /// One structure of the given energy.
+    /// One structure of the given energy and Boltzmann factor.
     #[inline(always)]
-    pub fn of(energy: S::f32s) -> Self {
-        Self::of_either(energy, energy)
-    }
-
-    /// One structure to which the MFE and the partition function give slightly different energies.
-    #[inline(always)]
-    pub fn of_either(energy: S::f32s, in_ensemble: S::f32s) -> Self {
-        // Adding this rounds to a whole number, and leaves that number in the lowest bits.
-        const ROUNDER: f32 = (3 << 22) as f32;
-        // 2^x on [-1/2, 1/2], to a relative error of 1e-7.
-        const SERIES: [f32; 5] = [0.009_671_513, 0.055_507_336, 0.240_222_42, 0.693_146_94, 1.0];
-        let rounded = in_ensemble.mul_add_precise(LOG2_FACTOR as f32, ROUNDER);
-        let fraction = in_ensemble.mul_sub_precise(LOG2_FACTOR as f32, rounded - ROUNDER);
-        let mut sum = S::f32s::splat(energy.token(), 0.001_326_472_7);
-        for coefficient in SERIES {
-            sum = sum.mul_add_precise(fraction, coefficient);
-        }
-        let exponent = rounded.bitcast::<S::i32s>() - ROUNDER.to_bits() as i32;
-        Self { energy, sum: if WIDE { sum } else { times_power_of_two::<S>(sum, exponent) }, exponent }
+    pub fn new(energy: S::f32s, factor: S::f32s) -> Self {
+        Self { energy, sum: factor, exponent: S::i32s::splat(energy.token(), 0) }.normalised()
     }
 
     /// `self` in the lanes of `mask`, `other` elsewhere.
@@ -108,6 +91,22 @@ impl<S: Simd, const WIDE: bool> Weight<S, WIDE> {
         let sum = times_power_of_two::<S>(self.sum, -excess);
         Self { energy: self.energy, sum, exponent: (self.exponent + excess).max(ZERO_EXPONENT) }
     }
+}
+
+/// exp(-energy / RT), for the energy of one loop.
+#[inline(always)]
+pub(super) fn boltzmann_factor<S: Simd>(energy: S::f32s) -> S::f32s {
+    // Adding this rounds to a whole number, and leaves that number in the lowest bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    // 2^x on [-1/2, 1/2], to a relative error of 2e-7.
+    const SERIES: [f32; 5] = [0.009_671_513, 0.055_507_336, 0.240_222_42, 0.693_146_94, 1.0];
+    let rounded = energy.mul_add_precise(LOG2_FACTOR as f32, ROUNDER);
+    let fraction = energy.mul_sub_precise(LOG2_FACTOR as f32, rounded - ROUNDER);
+    let mut factor = S::f32s::splat(energy.token(), 0.001_326_472_7);
+    for coefficient in SERIES {
+        factor = factor.mul_add_precise(fraction, coefficient);
+    }
+    times_power_of_two::<S>(factor, rounded.bitcast())
 }
 
 #[inline(always)]
