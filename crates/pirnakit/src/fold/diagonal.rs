@@ -1,7 +1,7 @@
-//! The energies and Boltzmann factors of the pairs on one diagonal.
+//! The energies of the pairs on one diagonal.
 //!
-//! Five cells in eight cannot pair. They are squeezed out before the look-ups and the exponentials,
-//! and the results are spread back over the cells as the recurrences read them.
+//! Five cells in eight cannot pair. They are squeezed out before the look-ups, and the results
+//! are spread back over the cells as the recurrences read them.
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
@@ -10,31 +10,30 @@ use super::MAX_LENGTH;
 use super::lookup::{Lookup, SMOOTHING_PARTS, Term};
 use super::pack::{MAX_LANES, OUTWARD_BITS, Pack, load, store};
 use super::parameters::FILE_UNIT;
-use super::weight::{Weight, boltzmann_factor};
+use super::weight::Weight;
 
 /// Elements from one row to the next. As a constant, it lets one bounds check serve all the rows.
 const PITCH: usize = ((MAX_LENGTH.div_ceil(MAX_LANES) + 2) | 1) * MAX_LANES;
-/// A row for each word of four terms comes first, then a row for each term's factor.
+/// There is a row for each word of four terms.
 const WORDS: usize = 4;
-const ROWS: usize = WORDS + 4 * WORDS;
-const WINDOW: usize = (ROWS - 1) * PITCH + MAX_LANES;
+const WINDOW: usize = (WORDS - 1) * PITCH + MAX_LANES;
 
 pub(super) struct Diagonal {
     keys: [Vec<i32>; 2],
     rows: Vec<i32>,
+    pairs_read: usize,
 }
 
 /// One vector of cells. Every term is zero where the bases cannot pair.
 #[derive(Clone, Copy)]
-pub(super) struct Terms<'a, S: Simd> {
+pub(super) struct Terms<S: Simd> {
     pub can_pair: S::mask32s,
     words: [S::i32s; WORDS],
-    window: &'a [i32],
 }
 
 impl Diagonal {
     pub fn new() -> Self {
-        Self { keys: [vec![0; PITCH], vec![0; PITCH]], rows: vec![0; ROWS * PITCH] }
+        Self { keys: [vec![0; PITCH], vec![0; PITCH]], rows: vec![0; WORDS * PITCH], pairs_read: 0 }
     }
 
     /// Takes in the pairs `(i, i + span)` of `pack`.
@@ -49,66 +48,43 @@ impl Diagonal {
             pairs += can_pair.to_bitmask().count_ones() as usize;
         }
         gather(lookup, &first_keys[..pairs], &second_keys[..pairs], &mut self.rows);
-        for at in (0..pairs).step_by(S::i32s::LEN) {
-            store_factors(simd, &mut self.rows[at..at + WINDOW]);
-        }
+        self.pairs_read = 0;
     }
 
-    /// The next vector of cells, given which of them pair. `pairs` counts the pairs read so far.
+    /// The next vector of cells, given which of them pair.
     #[inline(always)]
-    pub fn next_terms<S: Simd>(&self, simd: S, can_pair: S::mask32s, pairs: &mut usize) -> Terms<'_, S> {
-        let window = &self.rows[*pairs..*pairs + WINDOW];
-        *pairs += can_pair.to_bitmask().count_ones() as usize;
-        let mut words = load_words(simd, window);
-        for word in &mut words {
-            *word = word.expand(can_pair);
+    pub fn next_terms<S: Simd>(&mut self, simd: S, can_pair: S::mask32s) -> Terms<S> {
+        let window = &self.rows[self.pairs_read..self.pairs_read + WINDOW];
+        self.pairs_read += can_pair.to_bitmask().count_ones() as usize;
+        let mut words = [S::i32s::splat(simd, 0); WORDS];
+        for (row, word) in words.iter_mut().enumerate() {
+            *word = load(simd, window, row * PITCH).expand(can_pair);
         }
-        Terms { can_pair, words, window }
+        Terms { can_pair, words }
     }
 }
 
-impl<S: Simd> Terms<'_, S> {
+impl<S: Simd> Terms<S> {
     #[inline(always)]
     pub fn is_weak(&self) -> S::mask32s {
-        byte::<S>(&self.words, Term::WeakEnd).simd_gt(0)
+        self.byte(Term::WeakEnd).simd_gt(0)
     }
 
     #[inline(always)]
     pub fn weight<const WIDE: bool>(&self, term: Term) -> Weight<S, WIDE> {
-        let factors = load(self.words[0].token(), self.window, (WORDS + term as usize) * PITCH);
-        Weight::new(energy::<S>(&self.words, term), factors.expand(self.can_pair).bitcast())
+        let energy = self.byte(term).to_float::<S::f32s>() * FILE_UNIT as f32;
+        let in_ensemble = match term {
+            Term::HelixEnd => {
+                energy + self.byte(Term::Smoothing).to_float::<S::f32s>() * SMOOTHING_PARTS.recip()
+            }
+            _ => energy,
+        };
+        Weight::of(energy, in_ensemble)
     }
-}
 
-#[inline(always)]
-fn load_words<S: Simd>(simd: S, window: &[i32]) -> [S::i32s; WORDS] {
-    [
-        load(simd, window, 0),
-        load(simd, window, PITCH),
-        load(simd, window, 2 * PITCH),
-        load(simd, window, 3 * PITCH),
-    ]
-}
-
-#[inline(always)]
-fn byte<S: Simd>(words: &[S::i32s; WORDS], term: Term) -> S::i32s {
-    (words[term as usize / 4] << (24 - 8 * (term as u32 % 4))) >> 24
-}
-
-#[inline(always)]
-fn energy<S: Simd>(words: &[S::i32s; WORDS], term: Term) -> S::f32s {
-    byte::<S>(words, term).to_float::<S::f32s>() * FILE_UNIT as f32
-}
-
-#[inline(always)]
-fn store_factors<S: Simd>(simd: S, window: &mut [i32]) {
-    let words = load_words(simd, window);
-    for term in Term::WEIGHTED {
-        let mut energy = energy::<S>(&words, term);
-        if matches!(term, Term::HelixEnd) {
-            energy += byte::<S>(&words, Term::Smoothing).to_float::<S::f32s>() * SMOOTHING_PARTS.recip();
-        }
-        store::<S>(boltzmann_factor::<S>(energy).bitcast(), window, (WORDS + term as usize) * PITCH);
+    #[inline(always)]
+    fn byte(&self, term: Term) -> S::i32s {
+        (self.words[term as usize / 4] << (24 - 8 * (term as u32 % 4))) >> 24
     }
 }
 

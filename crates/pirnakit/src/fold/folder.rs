@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::diagonal::Diagonal;
 use super::energy::{MODEL, RT};
 use super::pack::Pack;
-use super::tables::{Layout, Tables};
+use super::tables::{BAND, Layout, Tables};
 use super::traceback::Traceback;
 use super::{Energies, recurrence};
 use crate::sequence::base_code;
@@ -26,7 +26,7 @@ pub(super) struct Task<'a> {
 pub(super) struct Folder {
     level: Level,
     pack: Pack,
-    diagonal: Diagonal,
+    diagonals: [Diagonal; BAND],
     buffer: Vec<f32>,
     codes: Vec<u8>,
 }
@@ -44,7 +44,7 @@ impl Folder {
         Self {
             level,
             pack: Pack::default(),
-            diagonal: Diagonal::new(),
+            diagonals: std::array::from_fn(|_| Diagonal::new()),
             buffer: Vec::new(),
             codes: Vec::new(),
         }
@@ -69,7 +69,7 @@ impl Folder {
         dispatch!(self.level, simd => pack.fill(simd, &sequences));
         let layout = Layout::new(pack.length, pack.stride);
         let mut tables = Tables::<WIDE>::new(&mut self.buffer, &layout);
-        dispatch!(self.level, simd => recurrence::fill(simd, pack, &mut self.diagonal, &mut tables, layout, job))?;
+        dispatch!(self.level, simd => recurrence::fill(simd, pack, &mut self.diagonals, &mut tables, layout, job))?;
         for (lane, task) in tasks.iter_mut().enumerate() {
             self.codes.clear();
             self.codes.extend(task.sequence.iter().map(|&base| base_code(base)));

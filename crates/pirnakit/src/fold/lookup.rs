@@ -38,29 +38,6 @@ pub(super) enum Term {
     HelixEnd,
 }
 
-impl Term {
-    /// Those that need a Boltzmann factor.
-    pub const WEIGHTED: [Self; 14] = {
-        use Term::*;
-        [
-            OneByOne,
-            OneByTwo,
-            TwoByOne,
-            TwoByTwo,
-            Stack,
-            BulgeRight,
-            BulgeLeft,
-            HairpinMismatch,
-            ClosesInterior,
-            ClosesTwoByThree,
-            ClosesMultiloop,
-            InInterior,
-            InTwoByThree,
-            HelixEnd,
-        ]
-    };
-}
-
 /// Each table is indexed by a pair's two bases, then its bases on one side, then those on the other.
 ///
 /// Their sizes are powers of two so that a mask can stand in for a bounds check.

@@ -4,14 +4,12 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::energy::MIN_SPAN;
-use super::tables::{Layout, Tables, Whole};
+use super::tables::{BAND, Layout, Tables, Whole};
 use super::weight::Weight;
 
 /// The least span that holds two helices.
 pub(super) const MIN_SPLIT_SPAN: usize = 2 * MIN_SPAN + 1;
-/// Diagonals summed together, which divides the traffic from memory. Both parts of a split are more than
-/// `MIN_SPAN` shorter than the whole, so all that they need is known.
-const BAND: usize = MIN_SPAN;
+
 /// Rows read side by side: few enough for the processor to fetch them all ahead.
 const ROWS: usize = 8;
 
@@ -36,7 +34,7 @@ pub(super) fn extend_branches<S: Simd, const WIDE: bool>(
     tables.store(layout.whole(Whole::Branches, span) + at, any);
 }
 
-/// If a band starts at `span`, sums its ways to split into some branches and a last one.
+/// For the band that starts at `span`, sums the ways to split into some branches and a last one.
 #[simd]
 pub(super) fn sum_splits<S: Simd, const WIDE: bool>(
     simd: S,
@@ -46,7 +44,7 @@ pub(super) fn sum_splits<S: Simd, const WIDE: bool>(
     length: usize,
 ) {
     // A multiloop needs two more bases for its closing pair.
-    if span < MIN_SPLIT_SPAN || !(span - MIN_SPLIT_SPAN).is_multiple_of(BAND) || span + 2 >= length {
+    if span + BAND <= MIN_SPLIT_SPAN || span + 2 >= length {
         return;
     }
     let cells = (length - span) * layout.stride;

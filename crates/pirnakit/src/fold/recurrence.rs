@@ -10,8 +10,8 @@ use super::energy::{MAX_LOOP, MIN_SPAN, MODEL};
 use super::lookup::{LOOKUP, Lookup, Term};
 use super::multiloop::{self, MIN_SPLIT_SPAN};
 use super::pack::Pack;
-use super::tables::{Layout, Recent, Tables, Whole};
-use super::weight::{Constant, Weight, boltzmann_factor};
+use super::tables::{BAND, Layout, Recent, Tables, Whole};
+use super::weight::{Constant, Weight};
 use crate::{Job, Result};
 
 /// Fills `tables` for the sequences of `pack`.
@@ -19,55 +19,67 @@ use crate::{Job, Result};
 pub(super) fn fill<S: Simd, const WIDE: bool>(
     simd: S,
     pack: &Pack,
-    diagonal: &mut Diagonal,
+    diagonals: &mut [Diagonal; BAND],
     tables: &mut Tables<WIDE>,
     layout: Layout,
     job: &Job,
 ) -> Result<()> {
     let lookup = &*LOOKUP;
-    for span in MIN_SPAN..pack.length {
+    for span in (MIN_SPAN..pack.length).step_by(BAND) {
         job.check()?;
-        diagonal.look_up(simd, pack, lookup, span);
         multiloop::sum_splits(simd, tables.reborrow(), layout, span, pack.length);
-        fill_diagonal(simd, pack, diagonal, tables.reborrow(), layout, lookup, span);
+        fill_band(simd, pack, diagonals, tables.reborrow(), layout, lookup, span);
     }
     fill_prefixes(simd, tables.reborrow(), layout, lookup, pack.length);
     Ok(())
 }
 
+/// Each diagonal runs one vector behind the one before it, and so finds most of its terms in the cache.
 #[simd]
-fn fill_diagonal<S: Simd, const WIDE: bool>(
+fn fill_band<S: Simd, const WIDE: bool>(
     simd: S,
     pack: &Pack,
-    diagonal: &Diagonal,
+    diagonals: &mut [Diagonal; BAND],
     mut tables: Tables<WIDE>,
     layout: Layout,
     lookup: &Lookup,
-    span: usize,
+    first_span: usize,
 ) {
-    let size_energy = MODEL.hairpin_size(span - 1) as f32;
-    let by_size = Weight::new(
-        S::f32s::splat(simd, size_energy.trunc()),
-        boltzmann_factor::<S>(S::f32s::splat(simd, size_energy)),
-    );
-    let inner_rows = &std::array::from_fn(|size| layout.ring_row(span.wrapping_sub(2 + size)));
-    let mut pairs = 0;
-    for at in (0..pack.cells(span)).step_by(S::f32s::LEN) {
-        let terms = diagonal.next_terms(simd, pack.can_pair(simd, span, at), &mut pairs);
-        let mut cells = Cells {
-            simd,
-            tables: tables.reborrow(),
-            layout,
-            lookup,
-            span,
-            inner_rows,
-            at,
-            terms,
-            is_weak: terms.is_weak(),
-        };
-        let closed = cells.add_enclosed(cells.hairpins(pack, by_size));
-        let helix = cells.store_closed(closed.where_else(terms.can_pair, Weight::none(simd)));
-        multiloop::extend_branches(&mut tables, layout, span, at, helix * &lookup.multiloop_helix);
+    let diagonals = &mut diagonals[..BAND.min(pack.length - first_span)];
+    let mut by_size = [Weight::none(simd); BAND];
+    let mut inner_rows = [[0; MAX_LOOP + 1]; BAND];
+    for (step, diagonal) in diagonals.iter_mut().enumerate() {
+        let span = first_span + step;
+        diagonal.look_up(simd, pack, lookup, span);
+        let energy = S::f32s::splat(simd, MODEL.hairpin_size(span - 1) as f32);
+        by_size[step] = Weight::of(energy.trunc(), energy);
+        for (row, inner_span) in inner_rows[step].iter_mut().zip((MIN_SPAN..span - 1).rev()) {
+            *row = layout.ring_row(inner_span);
+        }
+    }
+    for front in 0..pack.cells(first_span).div_ceil(S::f32s::LEN) + BAND - 1 {
+        for (step, diagonal) in diagonals.iter_mut().enumerate().take(front + 1) {
+            let (span, at) = (first_span + step, (front - step) * S::f32s::LEN);
+            if at >= pack.cells(span) {
+                continue;
+            }
+            let terms = diagonal.next_terms(simd, pack.can_pair(simd, span, at));
+            let (is_weak, inner_rows) = (terms.is_weak(), &inner_rows[step]);
+            let mut cells = Cells {
+                simd,
+                tables: tables.reborrow(),
+                layout,
+                lookup,
+                span,
+                inner_rows,
+                at,
+                terms,
+                is_weak,
+            };
+            let closed = cells.add_enclosed(cells.hairpins(pack, by_size[step]));
+            let helix = cells.store_closed(closed.where_else(terms.can_pair, Weight::none(simd)));
+            multiloop::extend_branches(&mut tables, layout, span, at, helix * &lookup.multiloop_helix);
+        }
     }
 }
 
@@ -82,7 +94,7 @@ struct Cells<'a, S: Simd, const WIDE: bool> {
     /// The ring row of a loop's inner pair, by the loop's size.
     inner_rows: &'a [usize; MAX_LOOP + 1],
     at: usize,
-    terms: Terms<'a, S>,
+    terms: Terms<S>,
     is_weak: S::mask32s,
 }
 

@@ -2,13 +2,17 @@
 
 use fearless_simd::prelude::*;
 
+use super::energy::{MAX_LOOP, MIN_SPAN};
 use super::pack::MAX_LANES;
 use super::weight::Weight;
 
-/// Interior loops look back this many diagonals, so no more are kept for them.
-const RING: usize = 32;
-/// Multiloop splits are summed for a few diagonals at once, and read two diagonals later.
-const SHORT_RING: usize = 8;
+/// Diagonals filled together, which divides the traffic from memory. Both parts of a multiloop's split are
+/// more than `MIN_SPAN` shorter than the whole, so all the splits of a band are known when it starts.
+pub(super) const BAND: usize = MIN_SPAN;
+/// Interior loops look back no further than this from the end of a band.
+const RING: usize = MAX_LOOP + 2 + BAND;
+/// Multiloop splits are read two diagonals after their own, which may be in the next band.
+const SHORT_RING: usize = 2 * BAND;
 
 /// Tables of which the last [`RING`] diagonals are kept.
 #[derive(Clone, Copy)]

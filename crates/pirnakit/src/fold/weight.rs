@@ -65,10 +65,11 @@ impl<S: Simd, const WIDE: bool> Weight<S, WIDE> {
         }
     }
 
-    /// One structure of the given energy and Boltzmann factor.
+    /// One loop, to which the MFE and the partition function may give slightly different energies.
     #[inline(always)]
-    pub fn new(energy: S::f32s, factor: S::f32s) -> Self {
-        Self { energy, sum: factor, exponent: S::i32s::splat(energy.token(), 0) }.normalised()
+    pub fn of(energy: S::f32s, in_ensemble: S::f32s) -> Self {
+        Self { energy, sum: boltzmann_factor::<S>(in_ensemble), exponent: S::i32s::splat(energy.token(), 0) }
+            .normalised()
     }
 
     /// `self` in the lanes of `mask`, `other` elsewhere.
@@ -95,7 +96,7 @@ impl<S: Simd, const WIDE: bool> Weight<S, WIDE> {
 
 /// exp(-energy / RT), for the energy of one loop.
 #[inline(always)]
-pub(super) fn boltzmann_factor<S: Simd>(energy: S::f32s) -> S::f32s {
+fn boltzmann_factor<S: Simd>(energy: S::f32s) -> S::f32s {
     // Adding this rounds to a whole number, and leaves that number in the lowest bits.
     const ROUNDER: f32 = (3 << 22) as f32;
     // 2^x on [-1/2, 1/2], to a relative error of 2e-7.
