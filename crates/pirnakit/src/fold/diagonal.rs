@@ -36,12 +36,12 @@ impl Diagonal {
         Self { keys: [vec![0; PITCH], vec![0; PITCH]], rows: vec![0; WORDS * PITCH], pairs_read: 0 }
     }
 
-    /// Takes in the pairs `(i, i + span)` of `pack`.
+    /// Takes in the `cells` pairs `(i, i + span)` of `pack`.
     #[simd]
-    pub fn look_up<S: Simd>(&mut self, simd: S, pack: &Pack, lookup: &Lookup, span: usize) {
+    pub fn look_up<S: Simd>(&mut self, simd: S, pack: &Pack, lookup: &Lookup, span: usize, cells: usize) {
         let [first_keys, second_keys] = self.keys.each_mut().map(|row| &mut row[..]);
         let mut pairs = 0;
-        for at in (0..pack.cells(span)).step_by(S::i32s::LEN) {
+        for at in (0..cells).step_by(S::i32s::LEN) {
             let (can_pair, [first, second]) = (pack.can_pair(simd, span, at), pack.keys(simd, span, at));
             store::<S>(first.compress(can_pair), first_keys, pairs);
             store::<S>(second.compress(can_pair), second_keys, pairs);

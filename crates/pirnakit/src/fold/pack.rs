@@ -98,11 +98,6 @@ impl Pack {
         store::<S>(word, &mut self.words, at);
     }
 
-    /// The elements in the diagonal of the pairs `(i, i + span)`.
-    pub fn cells(&self, span: usize) -> usize {
-        (self.length - span) * self.stride
-    }
-
     /// The `length` bases from each position on, as octal digits.
     #[inline(always)]
     pub fn words<S: Simd>(&self, simd: S, at: usize, length: usize) -> S::i32s {

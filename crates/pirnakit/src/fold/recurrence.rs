@@ -25,12 +25,12 @@ pub(super) fn fill<S: Simd, const WIDE: bool>(
     job: &Job,
 ) -> Result<()> {
     let lookup = &*LOOKUP;
-    for span in (MIN_SPAN..pack.length).step_by(BAND) {
+    for span in (MIN_SPAN..layout.length).step_by(BAND) {
         job.check()?;
-        multiloop::sum_splits(simd, tables.reborrow(), layout, span, pack.length);
+        multiloop::sum_splits(simd, tables.reborrow(), layout, span);
         fill_band(simd, pack, diagonals, tables.reborrow(), layout, lookup, span);
     }
-    fill_prefixes(simd, tables.reborrow(), layout, lookup, pack.length);
+    fill_prefixes(simd, tables.reborrow(), layout, lookup);
     Ok(())
 }
 
@@ -45,22 +45,22 @@ fn fill_band<S: Simd, const WIDE: bool>(
     lookup: &Lookup,
     first_span: usize,
 ) {
-    let diagonals = &mut diagonals[..BAND.min(pack.length - first_span)];
+    let diagonals = &mut diagonals[..BAND.min(layout.length - first_span)];
     let mut by_size = [Weight::none(simd); BAND];
     let mut inner_rows = [[0; MAX_LOOP + 1]; BAND];
     for (step, diagonal) in diagonals.iter_mut().enumerate() {
         let span = first_span + step;
-        diagonal.look_up(simd, pack, lookup, span);
+        diagonal.look_up(simd, pack, lookup, span, layout.cells(span));
         let energy = S::f32s::splat(simd, MODEL.hairpin_size(span - 1) as f32);
         by_size[step] = Weight::of(energy.trunc(), energy);
         for (row, inner_span) in inner_rows[step].iter_mut().zip((MIN_SPAN..span - 1).rev()) {
             *row = layout.ring_row(inner_span);
         }
     }
-    for front in 0..pack.cells(first_span).div_ceil(S::f32s::LEN) + BAND - 1 {
+    for front in 0..layout.cells(first_span).div_ceil(S::f32s::LEN) + BAND - 1 {
         for (step, diagonal) in diagonals.iter_mut().enumerate().take(front + 1) {
             let (span, at) = (first_span + step, (front - step) * S::f32s::LEN);
-            if at >= pack.cells(span) {
+            if at >= layout.cells(span) {
                 continue;
             }
             let terms = diagonal.next_terms(simd, pack.can_pair(simd, span, at));
@@ -253,11 +253,10 @@ fn fill_prefixes<S: Simd, const WIDE: bool>(
     mut tables: Tables<WIDE>,
     layout: Layout,
     lookup: &Lookup,
-    length: usize,
 ) {
     let mut prefix = Weight::constant(simd, &lookup.unpaired);
     tables.store(layout.prefix(0), prefix);
-    for j in 0..length {
+    for j in 0..layout.length {
         let mut helices = Weight::none(simd);
         for i in 0..(j + 1).saturating_sub(MIN_SPAN) {
             let helix = tables.load(simd, layout.whole(Whole::Helix, j - i) + i * layout.stride);

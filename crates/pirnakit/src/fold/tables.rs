@@ -11,8 +11,10 @@ use super::weight::Weight;
 pub(super) const BAND: usize = MIN_SPAN;
 /// Interior loops look back no further than this from the end of a band.
 const RING: usize = MAX_LOOP + 2 + BAND;
-/// Multiloop splits are read two diagonals after their own, which may be in the next band.
-const SHORT_RING: usize = 2 * BAND;
+/// Diagonals whose multiloop splits are summed together, as far as their parts are known.
+pub(super) const BLOCK: usize = 8 * BAND;
+/// Splits are read two diagonals after their own, which may be in the next block.
+const SPLIT_RING: usize = BLOCK + BAND;
 
 /// Tables of which the last [`RING`] diagonals are kept.
 #[derive(Clone, Copy)]
@@ -43,7 +45,7 @@ pub(super) enum Whole {
 /// The position of every row in the buffer.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
-    length: usize,
+    pub length: usize,
     pub stride: usize,
     pitch: usize,
     triangle: usize,
@@ -51,7 +53,7 @@ pub(super) struct Layout {
 
 impl Layout {
     const RECENT_TABLES: usize = Recent::OddCentres as usize + 1;
-    const FIXED_ROWS: usize = RING * Self::RECENT_TABLES + SHORT_RING + 2;
+    const FIXED_ROWS: usize = RING * Self::RECENT_TABLES + SPLIT_RING + 2;
 
     pub fn new(length: usize, stride: usize) -> Self {
         // An odd number of cache lines spreads the rows over all the cache's sets.
@@ -64,6 +66,12 @@ impl Layout {
     /// Elements in each plane of the buffer, with room for vectors that overhang the last rows.
     pub fn size(&self) -> usize {
         (Self::FIXED_ROWS + 1) * self.pitch + 3 * self.triangle
+    }
+
+    /// The elements in the diagonal of the pairs `(i, i + span)`.
+    #[inline(always)]
+    pub fn cells(&self, span: usize) -> usize {
+        (self.length - span) * self.stride
     }
 
     #[inline(always)]
@@ -85,7 +93,7 @@ impl Layout {
     /// Two or more helices of a multiloop within `i..=j`.
     #[inline(always)]
     pub fn split(&self, span: usize) -> usize {
-        (RING * Self::RECENT_TABLES + span % SHORT_RING) * self.pitch
+        (RING * Self::RECENT_TABLES + span % SPLIT_RING) * self.pitch
     }
 
     /// Exactly one helix of a multiloop within `i..=j`, for the latest span only.
