@@ -7,7 +7,7 @@ import time
 from functools import partial
 from unittest import mock
 
-import RNA
+import RNA  # type: ignore[import-untyped]
 from harness import SCRATCH, Figure, best_seconds, pirnakit, ratio
 
 # Shortest and longest length, our sequences, and how many of them ViennaRNA folds.

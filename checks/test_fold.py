@@ -87,10 +87,10 @@ def sequences_in(path):
 )
 def test_real_sequences_fold_as_in_viennarna(pirnakit, shared, files, quick):
     sequences = sorted({sequence for path in shared.glob(files) for sequence in sequences_in(path)})
+    # ViennaRNA needs about an hour for the longest rRNA precursor.
+    sequences = [sequence for sequence in sequences if len(sequence) <= (5_000 if FULL else 400)]
     if not FULL:
-        sequences = random.Random(1).sample(
-            [sequence for sequence in sequences if len(sequence) < 400], quick
-        )
+        sequences = random.Random(1).sample(sequences, quick)
     assert sequences
     assert_agrees(pirnakit, sequences)
 
@@ -105,7 +105,7 @@ def test_threads_and_instruction_sets_write_the_same_bytes(pirnakit, shared):
 
 def test_too_long_a_sequence_is_refused_by_line_and_leaves_no_output(pirnakit, tmp_path):
     fasta = tmp_path / "long.fa"
-    fasta.write_text(f">allowed\n{'ACGU' * 2_500}\n>titin\n{'ACGU' * 25_000}\n")
+    fasta.write_text(f">allowed\n{'ACGU' * 3_750}\n>titin\n{'ACGU' * 25_000}\n")
     done = pirnakit("fold", fasta, "-o", tmp_path / "folds.tsv", code=1, timeout=5)
     assert "long.fa, line 3: titin has 100000 nt" in done.stderr
     assert list(tmp_path.iterdir()) == [fasta]

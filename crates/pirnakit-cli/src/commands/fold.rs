@@ -13,7 +13,7 @@ const COLUMNS: [&str; 6] = ["id", "sequence", "structure", "mfe", "ensemble_ener
 /// Fold sequences as RNAfold does: structure, minimum free energy and ensemble energy
 ///
 /// Uses the Turner 2004 energies at 37 °C and writes a TSV with one row for each sequence, in input order.
-/// Energies are in kcal/mol. Sequences may have up to 10,000 nt.
+/// Energies are in kcal/mol. Sequences may have up to 15,000 nt.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   pirnakit fold candidates.fa -o folds.tsv

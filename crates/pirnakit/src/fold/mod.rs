@@ -26,7 +26,7 @@ use crate::sequence::{Ragged, Sequences};
 use crate::{Error, Job, Result, runtime};
 
 /// The longest sequence that can be folded, in nucleotides. Time grows with its cube, memory with its square.
-pub const MAX_LENGTH: usize = 10_000;
+pub const MAX_LENGTH: usize = 15_000;
 
 /// The free energies of one sequence at 37 °C.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

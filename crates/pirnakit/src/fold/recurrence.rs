@@ -86,7 +86,6 @@ fn fill_band<S: Simd, const WIDE: bool>(
 /// One vector of cells on a diagonal.
 struct Cells<'a, S: Simd, const WIDE: bool> {
     simd: S,
-
     tables: Tables<'a, WIDE>,
     layout: Layout,
     lookup: &'a Lookup,

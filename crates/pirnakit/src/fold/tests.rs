@@ -229,7 +229,7 @@ fn a_result_depends_on_neither_batch_nor_threads_nor_instruction_set() {
 fn too_long_a_sequence_is_refused_and_a_cancelled_job_stops() {
     let job = job(1);
     let error = fold(&[vec![b'A'], vec![b'A'; MAX_LENGTH + 1]].into_iter().collect(), &job).unwrap_err();
-    assert!(error.to_string().starts_with("sequence 2 has 10001 nt"));
+    assert!(error.to_string().starts_with("sequence 2 has 15001 nt"));
     job.cancellation().cancel();
     assert!(matches!(fold(&random_sequences(1, 3000..=3000, b"ACGT"), &job), Err(Error::Cancelled)));
 }
