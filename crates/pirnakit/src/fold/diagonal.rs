@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::MAX_LENGTH;
-use super::lookup::{Lookup, SMOOTHING_PARTS, Term};
+use super::lookup::{Lookup, Term};
 use super::pack::{MAX_LANES, OUTWARD_BITS, Pack, load, store};
 use super::parameters::FILE_UNIT;
 use super::weight::Weight;
@@ -71,15 +71,13 @@ impl<S: Simd> Terms<S> {
     }
 
     #[inline(always)]
-    pub fn weight<const WIDE: bool>(&self, term: Term) -> Weight<S, WIDE> {
-        let energy = self.byte(term).to_float::<S::f32s>() * FILE_UNIT as f32;
-        let in_ensemble = match term {
-            Term::HelixEnd => {
-                energy + self.byte(Term::Smoothing).to_float::<S::f32s>() * SMOOTHING_PARTS.recip()
-            }
-            _ => energy,
-        };
-        Weight::of(energy, in_ensemble)
+    pub fn weight<const WIDE: bool>(&self, lookup: &Lookup, term: Term) -> Weight<S, WIDE> {
+        let energy = self.byte(term);
+        let mut factor = lookup.factors.of::<S>(energy);
+        if matches!(term, Term::HelixEnd) {
+            factor = self.byte(Term::IsSmoothed).simd_eq(0).select(factor, factor * lookup.smoothing);
+        }
+        Weight::new(energy.to_float::<S::f32s>() * FILE_UNIT as f32, factor)
     }
 
     #[inline(always)]

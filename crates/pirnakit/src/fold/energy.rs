@@ -171,13 +171,9 @@ impl Model {
         self.dangles(end).unwrap_or(0) + end.pair.if_weak(WEAK_END)
     }
 
-    /// What the partition function adds to [`helix_end`](Self::helix_end): RNAfold smooths dangles near zero.
-    pub fn helix_end_smoothing(&self, end: LoopEnd) -> f64 {
-        let Some(energy) = self.dangles(end).map(f64::from) else { return 0.0 };
-        let (x, knee) = (-energy / 10.0, 3_f64.sqrt() / 2.0);
-        let smooth = -10.0 / (3.0 * knee) * (1.0 + (x + std::f64::consts::FRAC_PI_6 - knee).sin()).powi(2);
-        // No Turner 2004 dangle is positive, so the curve's flat end is never reached.
-        if x > knee { 0.0 } else { smooth - energy }
+    /// Whether the partition function adds [`smoothed_zero_dangle`] to [`helix_end`](Self::helix_end).
+    pub fn is_smoothed(&self, end: LoopEnd) -> bool {
+        self.dangles(end) == Some(0)
     }
 
     #[inline(always)]
@@ -210,6 +206,12 @@ impl Model {
     pub fn two_by_three_mismatch(&self, end: LoopEnd) -> i32 {
         self.two_by_three_mismatch.get(end.pair.0, end.bases)
     }
+}
+
+/// RNAfold's partition function smooths dangles above -0.087 kcal/mol. In Turner 2004 all of those are 0.
+pub(super) fn smoothed_zero_dangle() -> f64 {
+    let knee = 3_f64.sqrt() / 2.0;
+    -10.0 / (3.0 * knee) * (1.0 + (std::f64::consts::FRAC_PI_6 - knee).sin()).powi(2)
 }
 
 /// Ninio's penalty for an interior loop whose sides differ by `difference` bases.

@@ -3,16 +3,14 @@
 use std::array::from_fn;
 use std::sync::LazyLock;
 
+use super::boltzmann::Factors;
 use super::energy::{
-    ABSENT, LoopEnd, MAX_LOOP, MODEL, MULTILOOP, MULTILOOP_HELIX, PAIRS, Pair, WEAK_END, WEAK_END_ONE_SIDED,
-    asymmetry,
+    ABSENT, LoopEnd, MAX_LOOP, MODEL, MULTILOOP, MULTILOOP_HELIX, PAIRS, Pair, RT, WEAK_END,
+    WEAK_END_ONE_SIDED, asymmetry, smoothed_zero_dangle,
 };
 use super::pack::WORD_BASES;
 use super::parameters::FILE_UNIT;
 use super::weight::Constant;
-
-/// The smoothing of a helix end is stored in these parts of 0.01 kcal/mol.
-pub(super) const SMOOTHING_PARTS: f32 = 50.0;
 
 pub(super) static LOOKUP: LazyLock<Lookup> = LazyLock::new(Lookup::build);
 
@@ -31,8 +29,8 @@ pub(super) enum Term {
     ClosesInterior,
     ClosesTwoByThree,
     ClosesMultiloop,
-    /// Not an energy of its own: what the partition function adds to the helix end.
-    Smoothing,
+    /// Not an energy: whether the helix ends in a dangle that the partition function smooths.
+    IsSmoothed,
     InInterior,
     InTwoByThree,
     HelixEnd,
@@ -50,6 +48,10 @@ pub(super) struct Lookup {
     pub outward: Box<[i32; 1 << 10]>,
     /// By their length, closing pair included: the words and energies of the special hairpins.
     pub special_hairpins: [Vec<(i32, Constant)>; WORD_BASES + 1],
+    pub factors: Factors,
+    /// The Boltzmann factor of a smoothed dangle.
+    pub smoothing: f32,
+    hairpin: BySize,
     pub bulge: BySize,
     /// Loops of one base against the rest.
     pub one_sided: BySize,
@@ -67,6 +69,12 @@ pub(super) struct Lookup {
 type BySize = [Constant; MAX_LOOP + 1];
 
 impl Lookup {
+    /// What a hairpin pays for its size.
+    #[inline]
+    pub fn hairpin(&self, size: usize) -> Constant {
+        self.hairpin.get(size).copied().unwrap_or_else(|| Constant::new(MODEL.hairpin_size(size)))
+    }
+
     fn build() -> Self {
         let model = &*MODEL;
         let by_size = |least: usize, energy: &dyn Fn(usize) -> i32| {
@@ -80,6 +88,9 @@ impl Lookup {
                 let specials = model.special_hairpins.iter().filter(|special| special.1 == length);
                 specials.map(|&(word, _, energy)| (word, Constant::new(energy))).collect()
             }),
+            factors: Factors::new(),
+            smoothing: (-smoothed_zero_dangle() / RT).exp() as f32,
+            hairpin: from_fn(|size| Constant::new(model.hairpin_size(size.max(3)))),
             bulge: by_size(1, &|size| model.bulge_size(size)),
             one_sided: by_size(4, &|size| model.interior_size(size) + asymmetry(size - 2)),
             interior: by_size(4, &|size| model.interior_size(size)),
@@ -138,10 +149,7 @@ fn outward(pair: Pair, before: u8, after: u8) -> i32 {
         ..ABSENT => {
             pack([0, model.interior_mismatch(end), model.two_by_three_mismatch(end), model.helix_end(end)])
         }
-        ABSENT => {
-            let smoothing = (model.helix_end_smoothing(end) as f32 * SMOOTHING_PARTS).round() as i32;
-            pack([smoothing * FILE_UNIT, 0, 0, model.helix_end(end)])
-        }
+        ABSENT => pack([i32::from(model.is_smoothed(end)) * FILE_UNIT, 0, 0, model.helix_end(end)]),
         _ => 0,
     }
 }

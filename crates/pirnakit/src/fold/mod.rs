@@ -4,6 +4,7 @@
 //! `weight`s, which hold the least energy and the partition function together; `traceback` reads the
 //! structure. `energy` defines the model, `lookup` lays it out for vectors, and `diagonal` fetches from that.
 
+mod boltzmann;
 mod diagonal;
 mod energy;
 mod folder;

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 
 use super::diagonal::{Diagonal, Terms};
-use super::energy::{MAX_LOOP, MIN_SPAN, MODEL};
+use super::energy::{MAX_LOOP, MIN_SPAN};
 use super::lookup::{LOOKUP, Lookup, Term};
 use super::multiloop::{self, MIN_SPLIT_SPAN};
 use super::pack::Pack;
@@ -46,13 +46,12 @@ fn fill_band<S: Simd, const WIDE: bool>(
     first_span: usize,
 ) {
     let diagonals = &mut diagonals[..BAND.min(layout.length - first_span)];
-    let mut by_size = [Weight::none(simd); BAND];
+    let mut by_size = [Constant::default(); BAND];
     let mut inner_rows = [[0; MAX_LOOP + 1]; BAND];
     for (step, diagonal) in diagonals.iter_mut().enumerate() {
         let span = first_span + step;
         diagonal.look_up(simd, pack, lookup, span, layout.cells(span));
-        let energy = S::f32s::splat(simd, MODEL.hairpin_size(span - 1) as f32);
-        by_size[step] = Weight::of(energy.trunc(), energy);
+        by_size[step] = lookup.hairpin(span - 1);
         for (row, inner_span) in inner_rows[step].iter_mut().zip((MIN_SPAN..span - 1).rev()) {
             *row = layout.ring_row(inner_span);
         }
@@ -76,7 +75,7 @@ fn fill_band<S: Simd, const WIDE: bool>(
                 terms,
                 is_weak,
             };
-            let closed = cells.add_enclosed(cells.hairpins(pack, by_size[step]));
+            let closed = cells.add_enclosed(cells.hairpins(pack, &by_size[step]));
             let helix = cells.store_closed(closed.where_else(terms.can_pair, Weight::none(simd)));
             multiloop::extend_branches(&mut tables, layout, span, at, helix * &lookup.multiloop_helix);
         }
@@ -100,7 +99,7 @@ struct Cells<'a, S: Simd, const WIDE: bool> {
 impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
     #[inline(always)]
     fn weight(&self, term: Term) -> Weight<S, WIDE> {
-        self.terms.weight(term)
+        self.terms.weight(self.lookup, term)
     }
 
     #[inline(always)]
@@ -123,13 +122,13 @@ impl<S: Simd, const WIDE: bool> Cells<'_, S, WIDE> {
     }
 
     #[inline(always)]
-    fn hairpins(&self, pack: &Pack, by_size: Weight<S, WIDE>) -> Weight<S, WIDE> {
+    fn hairpins(&self, pack: &Pack, by_size: &Constant) -> Weight<S, WIDE> {
         let (simd, length) = (self.simd, self.span + 1);
-        let mut hairpins = by_size
-            * match self.span {
-                MIN_SPAN => self.if_weak(&self.lookup.weak_end),
-                _ => self.weight(Term::HairpinMismatch),
-            };
+        let closing = match self.span {
+            MIN_SPAN => self.if_weak(&self.lookup.weak_end),
+            _ => self.weight(Term::HairpinMismatch),
+        };
+        let mut hairpins = closing * by_size;
         if let Some(specials) = self.lookup.special_hairpins.get(length) {
             let words = pack.words(simd, self.at, length);
             for (word, special) in specials {

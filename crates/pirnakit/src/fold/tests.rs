@@ -4,7 +4,9 @@ use std::num::NonZeroUsize;
 
 use rand::{Rng, seq::IndexedRandom};
 
-use super::energy::{LoopEnd, MAX_LOOP, MIN_SPAN, MODEL, MULTILOOP, MULTILOOP_HELIX, Pair, RT};
+use super::energy::{
+    LoopEnd, MAX_LOOP, MIN_SPAN, MODEL, MULTILOOP, MULTILOOP_HELIX, Pair, RT, smoothed_zero_dangle,
+};
 use super::*;
 use crate::sequence::base_code;
 
@@ -48,7 +50,8 @@ impl Set {
     }
 
     fn helix_end(end: LoopEnd) -> Self {
-        Self::one(MODEL.helix_end(end)).and(Self(0.0, -MODEL.helix_end_smoothing(end) / RT))
+        let smoothing = if MODEL.is_smoothed(end) { smoothed_zero_dangle() } else { 0.0 };
+        Self::one(MODEL.helix_end(end)).and(Self(0.0, -smoothing / RT))
     }
 }
 

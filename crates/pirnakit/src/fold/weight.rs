@@ -39,10 +39,12 @@ pub(super) struct Constant {
 }
 
 impl Constant {
-    pub fn new(energy: i32) -> Self {
-        let power = f64::from(energy) * LOG2_FACTOR;
+    /// The MFE drops any fraction of `energy`, and the partition function keeps it.
+    pub fn new(energy: impl Into<f64>) -> Self {
+        let energy = energy.into();
+        let power = energy * LOG2_FACTOR;
         let (factor, mantissa) = (power.exp2() as f32, power.fract().exp2() as f32);
-        Self { energy: energy as f32, factor, mantissa, exponent: power as i32 }
+        Self { energy: energy.trunc() as f32, factor, mantissa, exponent: power as i32 }
     }
 }
 
@@ -65,11 +67,10 @@ impl<S: Simd, const WIDE: bool> Weight<S, WIDE> {
         }
     }
 
-    /// One loop, to which the MFE and the partition function may give slightly different energies.
+    /// One loop of the given energy and Boltzmann factor.
     #[inline(always)]
-    pub fn of(energy: S::f32s, in_ensemble: S::f32s) -> Self {
-        Self { energy, sum: boltzmann_factor::<S>(in_ensemble), exponent: S::i32s::splat(energy.token(), 0) }
-            .normalised()
+    pub fn new(energy: S::f32s, factor: S::f32s) -> Self {
+        Self { energy, sum: factor, exponent: S::i32s::splat(energy.token(), 0) }.normalised()
     }
 
     /// `self` in the lanes of `mask`, `other` elsewhere.
@@ -92,22 +93,6 @@ impl<S: Simd, const WIDE: bool> Weight<S, WIDE> {
         let sum = times_power_of_two::<S>(self.sum, -excess);
         Self { energy: self.energy, sum, exponent: (self.exponent + excess).max(ZERO_EXPONENT) }
     }
-}
-
-/// exp(-energy / RT), for the energy of one loop.
-#[inline(always)]
-fn boltzmann_factor<S: Simd>(energy: S::f32s) -> S::f32s {
-    // Adding this rounds to a whole number, and leaves that number in the lowest bits.
-    const ROUNDER: f32 = (3 << 22) as f32;
-    // 2^x on [-1/2, 1/2], to a relative error of 2e-7.
-    const SERIES: [f32; 5] = [0.009_671_513, 0.055_507_336, 0.240_222_42, 0.693_146_94, 1.0];
-    let rounded = energy.mul_add_precise(LOG2_FACTOR as f32, ROUNDER);
-    let fraction = energy.mul_sub_precise(LOG2_FACTOR as f32, rounded - ROUNDER);
-    let mut factor = S::f32s::splat(energy.token(), 0.001_326_472_7);
-    for coefficient in SERIES {
-        factor = factor.mul_add_precise(fraction, coefficient);
-    }
-    times_power_of_two::<S>(factor, rounded.bitcast())
 }
 
 #[inline(always)]
