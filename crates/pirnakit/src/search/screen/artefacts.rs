@@ -12,7 +12,7 @@ use crate::search::words::{differences, first_bases};
 const ADAPTER_AT_END: usize = 10;
 const ADAPTER_INSIDE: usize = 12;
 /// The bases of an adapter's start that the quick test looks at.
-const OPENING: usize = 6;
+const OPENING: usize = 7;
 
 const LONGEST_UNIT: usize = 6;
 const SHORTEST_REPEAT: usize = 15;
@@ -26,7 +26,7 @@ static OPENS_AN_ADAPTER: LazyLock<[bool; 1 << (2 * OPENING)]> = LazyLock::new(||
 });
 
 /// The kit whose adapter begins earliest in `sequence`.
-#[inline]
+#[inline(always)]
 pub(super) fn adapter(sequence: &[u8]) -> Option<Finding<'static>> {
     const STARTS_PER_WORD: usize = WORD_BASES - OPENING;
     let (opens, starts) = (&*OPENS_AN_ADAPTER, (sequence.len() + 1).saturating_sub(ADAPTER_AT_END));

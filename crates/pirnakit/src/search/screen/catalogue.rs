@@ -1,18 +1,18 @@
 //! Genes as hashes: which k-mers they hold, and for a sample of those k-mers, whose they are.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 
 use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use super::chain::Chain;
+use super::artefacts::low_complexity;
+use super::chain::{Chain, SHORTEST_MATCH};
 use super::kmers::{K, KmerSet, kmer_at, mix};
 use super::{Class, Finding, Gene};
 use crate::sequence::is_unambiguous;
 
-/// The shortest match that counts.
-pub(super) const SHORTEST_MATCH: usize = 18;
-/// The k-mers in such a match, of which at least one has a label.
+/// The k-mers in the shortest match, of which at least one has a label.
 const LABEL_SPACING: usize = SHORTEST_MATCH + 1 - K;
 
 /// A set of genes. The built-in one borrows its tables straight from the program's image.
@@ -77,14 +77,15 @@ impl Catalogue<'_> {
             return None;
         }
         // A gene's k-mers carry its own label or those of earlier relatives, so the latest fits best.
-        let rank = |&label: &u16| {
+        let mut best = None;
+        self.labelled.for_each_label(chain, |label| {
             let finding = self.finding(label);
-            (std::cmp::Reverse(finding.class), finding.gene.is_some(), label)
-        };
-        let label = chain.kmers(sequence).filter_map(|kmer| self.labelled.get(kmer)).max_by_key(rank)?;
-        Some((score, self.finding(label)))
+            best = best.max(Some((Reverse(finding.class), finding.gene.is_some(), label)));
+        });
+        Some((score, self.finding(best?.2)))
     }
 
+    #[inline]
     fn finding(&self, label: u16) -> Finding<'_> {
         let (class, end) = self.labels[usize::from(label)];
         let start = label.checked_sub(1).map_or(0, |before| self.labels[usize::from(before)].1);
@@ -92,8 +93,10 @@ impl Catalogue<'_> {
     }
 }
 
+/// Simple repeats are left out, since they lie all over a genome and point to no gene.
 fn kmers(sequence: &[u8]) -> impl Iterator<Item = Option<u32>> {
-    sequence.windows(K).map(|bases| is_unambiguous(bases).then(|| kmer_at(bases, 0)))
+    let is_telling = |bases| is_unambiguous(bases) && low_complexity(bases).is_none();
+    sequence.windows(K).map(move |bases| is_telling(bases).then(|| kmer_at(bases, 0)))
 }
 
 /// Claims a gene's new k-mers, and notes the owners of just enough that each of its matches has a label.
@@ -147,13 +150,27 @@ impl LabelTable<'_> {
         ((((hash >> 32) * buckets as u64) >> 32) as usize, hash as u16)
     }
 
-    #[inline]
-    fn get(&self, kmer: u32) -> Option<u16> {
+    /// The entries that may be those of `kmer`, and the bits that would confirm one.
+    #[inline(always)]
+    fn bucket(&self, kmer: u32) -> (&[[u8; 4]], u16) {
         let starts = self.starts.as_chunks().0;
         let (bucket, check) = Self::key(kmer, starts.len() - 1);
         let [start, end] = [bucket, bucket + 1].map(|at| u32::from_le_bytes(starts[at]) as usize);
-        let mut entries =
-            self.entries.as_chunks().0[start..end].iter().map(|&entry| u32::from_le_bytes(entry));
-        entries.find(|entry| entry >> 16 == u32::from(check)).map(|entry| entry as u16)
+        (&self.entries.as_chunks().0[start..end], check)
+    }
+
+    /// Visits the labels of those of a chain's k-mers that have one.
+    #[inline(always)]
+    fn for_each_label(&self, chain: Chain, mut visit: impl FnMut(u16)) {
+        // Reading each bucket's head without a branch on it fetches them all side by side.
+        let heads = chain.outer_kmers().filter_map(|kmer| self.bucket(kmer).0.first());
+        std::hint::black_box(heads.fold(0, |any, entry| any | entry[0]));
+        chain.outer_kmers().for_each(|kmer| {
+            let (entries, check) = self.bucket(kmer);
+            let mut entries = entries.iter().map(|&entry| u32::from_le_bytes(entry));
+            if let Some(entry) = entries.find(|entry| entry >> 16 == u32::from(check)) {
+                visit(entry as u16);
+            }
+        });
     }
 }

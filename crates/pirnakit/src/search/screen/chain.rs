@@ -1,26 +1,33 @@
 //! Matching a sequence against genes of which only the k-mers are known.
 
 use super::kmers::{K, KmerSet, kmer_at};
-use crate::genome::pack;
-use crate::search::words::set_bits;
+use crate::genome::{WORD_BASES, pack};
+use crate::search::words::{first_bases, set_bits};
 
+/// The shortest match that counts.
+pub(super) const SHORTEST_MATCH: usize = 18;
+/// A skipped base in the middle is sought only in sequences of piRNA size, since it doubles the look-ups.
+const SHORTEST_SKIPPING: usize = 24;
 /// The longest untemplated tail with which a mismatch anywhere else is still found.
 const TAIL: usize = 3;
-/// What 0 to 3 mismatches take from a match's length: about the number of bases that make up for the
-/// extra chance matches that they admit.
-const PENALTIES: [usize; 4] = [0, 2, 5, 8];
-const MAX_MISMATCHES: usize = PENALTIES.len() - 1;
-/// How far the filter's errors, or a related gene, may carry a chain past a mismatch.
-const OVERSHOOT: usize = 2;
+/// What the first, second and third edit take from a match's length: about the number of bases that make
+/// up for the extra chance matches that they admit. A skipped base costs one more.
+const PENALTIES: [usize; 3] = [2, 3, 3];
 
-/// A stretch of a sequence whose k-mers, with a few bases changed, are all in a set.
+/// A stretch of a sequence that a chain of overlapping k-mers of a set spells, up to a few edits.
+///
+/// An edit is a mismatch or a base of the gene that the read skips: reverse transcriptase makes both at
+/// the modified bases of tRNAs and rRNAs.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Chain {
     start: usize,
     end: usize,
-    mismatches: usize,
-    /// For each mismatch its place, and the bits of its code to flip.
-    changes: [(usize, u32); MAX_MISMATCHES],
+    edits: usize,
+    penalty: usize,
+    /// How many bases the k-mers spell; the first 32 of them, from the bottom; the last 32, up to the top.
+    spelled: usize,
+    head: u64,
+    tail: u64,
 }
 
 impl Chain {
@@ -30,50 +37,63 @@ impl Chain {
         let mut search = Search { set, sequence, best: Self::default() };
         search.try_whole_kmers();
         if search.best.score() + TAIL < sequence.len() && sequence.len() <= 2 * K + 1 + TAIL {
-            search.try_central_mismatch();
+            search.try_central_edit();
         }
         search.best
     }
 
-    /// The bases covered.
+    /// The bases of the sequence that are covered.
     pub fn length(&self) -> usize {
         self.end - self.start
     }
 
     /// The length of an exact match that is as unlikely by chance.
     pub fn score(&self) -> usize {
-        self.length() - PENALTIES[self.mismatches]
+        self.length() - self.penalty
     }
 
-    /// The k-mers as the set has them.
-    pub fn kmers(&self, sequence: &[u8]) -> impl Iterator<Item = u32> {
-        (self.start..=self.end - K).map(|start| self.kmer_at(sequence, start))
-    }
-
+    /// The k-mers within 32 bases of either end, as the set has them.
     #[inline(always)]
-    fn kmer_at(&self, sequence: &[u8], start: usize) -> u32 {
-        let inside = self.changes[..self.mismatches].iter().filter(|(at, _)| (start..start + K).contains(at));
-        inside.fold(kmer_at(sequence, start), |kmer, (at, flip)| kmer ^ flip << (2 * (at - start)))
+    pub fn outer_kmers(self) -> impl Iterator<Item = u32> {
+        let first = (self.spelled + 1 - K).min(WORD_BASES + 1 - K);
+        let last = (self.spelled + 1 - K - first).min(first);
+        let head = (0..first).map(move |at| (self.head >> (2 * at)) as u32);
+        head.chain((0..last).map(move |at| (self.tail << (2 * at) >> 32) as u32))
     }
 
-    fn of_kmer(start: usize) -> Self {
-        Self { start, end: start + K, ..Self::default() }
+    fn of_kmer(kmer: u32, start: usize) -> Self {
+        let head = u64::from(kmer);
+        Self { start, end: start + K, edits: 0, penalty: 0, spelled: K, head, tail: head << 32 }
     }
 
-    fn changed(mut self, at: usize, flip: u32) -> Self {
-        self.changes[self.mismatches] = (at, flip);
-        self.mismatches += 1;
-        self
-    }
-
-    /// The chain with `bases` more, or fewer, at one end.
+    /// The chain with the gene's next `base` at one end, which the read has too or has `skipped`.
     #[inline(always)]
-    fn grown<const LEFT: bool>(self, bases: isize) -> Self {
+    fn grown<const LEFT: bool>(mut self, base: u64, skipped: bool) -> Self {
+        let shift = 2 * self.spelled as u32;
         if LEFT {
-            Self { start: self.start.wrapping_add_signed(-bases), ..self }
+            self.head = self.head << 2 | base;
+            self.tail |= (base << 62).unbounded_shr(shift);
+            self.start -= usize::from(!skipped);
         } else {
-            Self { end: self.end.wrapping_add_signed(bases), ..self }
+            self.head |= base.unbounded_shl(shift);
+            self.tail = self.tail >> 2 | base << 62;
+            self.end += usize::from(!skipped);
         }
+        Self { spelled: self.spelled + 1, ..self }
+    }
+
+    #[inline(always)]
+    fn charged(self, skipped: bool) -> Self {
+        Self {
+            edits: self.edits + 1,
+            penalty: self.penalty + PENALTIES[self.edits] + usize::from(skipped),
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    fn edge<const LEFT: bool>(&self) -> u32 {
+        (if LEFT { self.head } else { self.tail >> 32 }) as u32
     }
 }
 
@@ -86,10 +106,10 @@ struct Search<'a> {
 impl Search<'_> {
     #[inline(always)]
     fn try_whole_kmers(&mut self) {
-        let mut kmer = kmer_at(self.sequence, 0) << 2;
-        for (batch, letters) in self.sequence[K - 1..].chunks(64).enumerate() {
+        let (mut kmer, mut reached) = (kmer_at(self.sequence, 0) << 2, 0);
+        for (batch, letters) in self.sequence[K - 1..].chunks(32).enumerate() {
             // The look-ups of a batch do not wait for one another.
-            let mut held = 0;
+            let mut held: u64 = 0;
             for (at, &letter) in letters.iter().enumerate() {
                 kmer = kmer >> 2 | (pack(&[letter]) as u32) << 30;
                 held |= u64::from(self.set.holds(kmer)) << at;
@@ -97,64 +117,96 @@ impl Search<'_> {
             // One k-mer alone is most likely the filter's error.
             let mut pairs = held & held >> 1;
             while pairs != 0 {
-                let (first, start) = (pairs.trailing_zeros(), 64 * batch + pairs.trailing_zeros() as usize);
-                let run = (pairs >> first).trailing_ones() as usize;
+                let first = pairs.trailing_zeros() as usize;
+                let (start, run) = (32 * batch + first, (pairs >> first).trailing_ones() as usize);
                 pairs &= pairs + (1 << first);
-                if start < self.best.start || start + K + run > self.best.end {
-                    // The ends of the run may be errors too, so the chain grows again from its middle.
-                    self.grow_from(Chain::of_kmer(start + run / 2));
+                if start + K + run > reached {
+                    // The ends of the run may be errors too, so the chain grows from its middle.
+                    let middle = start + run / 2;
+                    reached = self.grow_from(Chain::of_kmer(kmer_at(self.sequence, middle), middle)).end;
                 }
             }
         }
     }
 
-    /// A mismatch in the middle of a short sequence leaves no two k-mers whole, so each is tried in turn.
+    /// An edit in the middle of a short sequence leaves no two k-mers whole, so each is tried in turn.
     #[inline(always)]
-    fn try_central_mismatch(&mut self) {
+    fn try_central_edit(&mut self) {
         let opening = kmer_at(self.sequence, 0);
-        let mut held = 0;
-        for at in self.sequence.len().saturating_sub(K + 1 + TAIL)..K {
-            for flip in 1..4 {
-                held |= u64::from(self.set.holds(opening ^ flip << (2 * at))) << (4 * at + flip as usize);
+        for (skipped, shortest, tail) in
+            [(false, SHORTEST_MATCH + PENALTIES[0], TAIL), (true, SHORTEST_SKIPPING, 0)]
+        {
+            if self.sequence.len() < shortest {
+                break;
+            }
+            let variant = |at: usize, flip: u32| {
+                let moved = if skipped { !first_bases(at + 1) as u32 } else { 0 };
+                (opening & !moved | opening << 2 & moved) ^ flip << (2 * at)
+            };
+            let mut held = 0;
+            for at in self.sequence.len().saturating_sub(K + 1 + tail)..K {
+                for flip in 1..4 {
+                    held |= u64::from(self.set.holds(variant(at, flip))) << (4 * at + flip as usize);
+                }
+            }
+            for index in set_bits(held) {
+                let seed = Chain::of_kmer(variant(index / 4, index as u32 % 4), 0).charged(skipped);
+                let seed = Chain { end: K - usize::from(skipped), ..seed };
+                if self.step::<false>(seed).is_some() {
+                    self.grow_from(seed);
+                }
             }
         }
-        for index in set_bits(held) {
-            let chain = Chain::of_kmer(0).changed(index / 4, index as u32 % 4);
-            if self.set.holds(chain.kmer_at(self.sequence, 1)) {
-                self.grow_from(chain);
-            }
-        }
-        // A mismatch just past the opening k-mer leaves only that one whole.
+        // An edit just past the opening k-mer leaves only that one whole.
         if self.set.holds(opening) {
-            self.grow_from(Chain::of_kmer(0));
+            self.grow_from(Chain::of_kmer(opening, 0));
         }
     }
 
     #[inline]
-    fn grow_from(&mut self, seed: Chain) {
+    fn grow_from(&mut self, seed: Chain) -> Chain {
         let chain = self.grow::<true>(self.grow::<false>(seed));
         if chain.score() > self.best.score() {
             self.best = chain;
         }
+        chain
+    }
+
+    #[inline(always)]
+    fn next_base<const LEFT: bool>(&self, chain: &Chain) -> Option<u64> {
+        let at = if LEFT { chain.start.wrapping_sub(1) } else { chain.end };
+        self.sequence.get(at).map(|&letter| pack(&[letter]))
+    }
+
+    /// The chain with the sequence's next base, if the set agrees.
+    #[inline(always)]
+    fn step<const LEFT: bool>(&self, chain: Chain) -> Option<Chain> {
+        let longer = chain.grown::<LEFT>(self.next_base::<LEFT>(&chain)?, false);
+        self.set.holds(longer.edge::<LEFT>()).then_some(longer)
     }
 
     /// The best continuation of `seed` at one end.
     fn grow<const LEFT: bool>(&self, seed: Chain) -> Chain {
-        let has_room = |chain: &Chain| if LEFT { chain.start > 0 } else { chain.end < self.sequence.len() };
-        let edge =
-            |chain: &Chain| chain.kmer_at(self.sequence, if LEFT { chain.start } else { chain.end - K });
-        let mut exact = seed;
-        while has_room(&exact) && self.set.holds(edge(&exact.grown::<LEFT>(1))) {
-            exact = exact.grown::<LEFT>(1);
+        let mut best = seed;
+        while let Some(longer) = self.step::<LEFT>(best) {
+            best = longer;
         }
-        let mut best = exact;
-        if has_room(&exact) && exact.mismatches < MAX_MISMATCHES {
-            for back in 0..=OVERSHOOT.min(exact.length() - seed.length()) {
-                let longer = exact.grown::<LEFT>(1 - back as isize);
-                let changed =
-                    (1..4).map(|flip| longer.changed(if LEFT { longer.start } else { longer.end - 1 }, flip));
-                for chain in changed.filter(|chain| self.set.holds(edge(chain))) {
-                    best = std::cmp::max_by_key(best, self.grow::<LEFT>(chain), Chain::score);
+        let left = if LEFT { best.start } else { self.sequence.len() - best.end };
+        if PENALTIES.get(best.edits).is_none_or(|&penalty| left < penalty) {
+            return best;
+        }
+        // The filter's errors, or a related gene, may have carried the chain a little past the edit.
+        const OVERSHOOT: usize = 2;
+        let steps = best.length() - seed.length();
+        let path = std::iter::successors(Some(seed), |&chain| self.step::<LEFT>(chain));
+        for fork in path.skip(steps.saturating_sub(OVERSHOOT)) {
+            let Some(read) = self.next_base::<LEFT>(&fork) else { break };
+            for base in (1..4).map(|flip| read ^ flip) {
+                if self.set.holds(fork.grown::<LEFT>(base, false).edge::<LEFT>()) {
+                    for skipped in [true, false] {
+                        let edited = self.grow::<LEFT>(fork.grown::<LEFT>(base, skipped).charged(skipped));
+                        best = std::cmp::max_by_key(best, edited, Chain::score);
+                    }
                 }
             }
         }

@@ -14,7 +14,8 @@ use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 pub use finding::{Class, Finding};
 
-use self::catalogue::{Catalogue, SHORTEST_MATCH};
+use self::catalogue::Catalogue;
+use self::chain::SHORTEST_MATCH;
 use crate::io::{FastxReader, Input};
 use crate::runtime::simd;
 use crate::{Error, Result};

@@ -31,6 +31,7 @@ fn well_known_contaminants_are_named() {
         ("TGAGATCATTTTGAAAGCTGATTTT", "miRNA (bantam-3p)"),
         ("TTTTTTTTTTTTCTTTTTTTTTTTTT", "homopolymer"),
         ("TGTGTGTGTGTGTGTGTGTATGTGTGTGTGTGTGTG", "simple repeat"),
+        ("TATGACCTTTTTTTTTTTTTTTTTTGTC", ""),
         ("TTAGGGTTAGGGTTAGGGTTAGGGTT", "simple repeat"),
         ("TGACCATGCATCAGTAGCTGGAATTCTC", "adapter still attached (Illumina TruSeq)"),
     ] {
@@ -69,6 +70,25 @@ fn a_piece_of_an_added_gene_is_found_despite_any_mismatch_and_a_tail() {
         }
     }
     assert_eq!(screen.check(&reverse_complement(&gene[..28])), None);
+}
+
+#[test]
+fn a_skipped_base_anywhere_is_forgiven() {
+    let half = b"TCCCTGGTGGTCTAGTGGTTAGGATTCGGC";
+    for at in 0..half.len() {
+        let read = [&half[..at], &half[at + 1..]].concat();
+        assert_eq!(reason(Screen::builtin(), &read), "tRNA fragment (tRNA-Glu)", "{at}");
+    }
+}
+
+#[test]
+fn pieces_of_sines_pass() {
+    let alu = "GGCCGGGCGCGGTGGCTCACGCCTGTAATCCCAGCACTTTGGGAGGCCGAGGCGGGCGGATCACGAGGTCAGGAG";
+    let id = "GGGGTTGGGGATTTAGCTCAGTGGTAGAGCGCTTGCCTAGCAAGCGCAAGGCCCTGGGTTCGGTCCCCAGCTCCG";
+    for piece in [alu, id].iter().flat_map(|sine| sine.as_bytes().windows(29)) {
+        assert_eq!(reason(Screen::builtin(), piece), "", "{}", piece.escape_ascii());
+        assert_eq!(reason(Screen::builtin(), &reverse_complement(piece)), "");
+    }
 }
 
 #[test]
