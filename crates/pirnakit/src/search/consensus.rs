@@ -1,7 +1,14 @@
 //! Searching a small reference, such as transposon consensus sequences, with several mismatches.
 
+use std::ops::Range;
+
+use fearless_simd::{dispatch, prelude::*, u64x8};
+use fearless_simd_macros::simd;
+
 use crate::genome::{Locus, Reference, Strand, WORD_BASES};
-use crate::search::words::{Oriented, differences, first_bases};
+use crate::runtime::simd;
+use crate::search::words::{LOW_BITS, Oriented, first_bases, set_bits};
+use crate::sequence::Ragged;
 use crate::{Error, Result};
 
 /// The most mismatches that a search allows.
@@ -11,6 +18,8 @@ pub const MAX_MISMATCHES: u8 = 3;
 const MAX_BASES: u64 = 200_000_000;
 /// The bases kept on each side of an indexed word.
 const FLANK: usize = WORD_BASES / 2;
+/// The places tested at once.
+const LANES: usize = 16;
 
 /// An ungapped match of a whole sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +38,8 @@ pub struct ConsensusIndex<'a> {
     positions: Vec<u32>,
     /// For each of `positions`, the bases before the word and then those after it.
     flanks: Vec<u64>,
+    /// For each number of mismatches, every way to change that many bases of a word, as bits to flip.
+    changes: Ragged<u64>,
 }
 
 impl<'a> ConsensusIndex<'a> {
@@ -53,7 +64,7 @@ impl<'a> ConsensusIndex<'a> {
             total += *size;
             *size = total;
         }
-        let (mut positions, mut flanks) = (vec![0; total as usize], vec![0; total as usize]);
+        let (mut positions, mut flanks) = (vec![0; total as usize], vec![0; total as usize + LANES]);
         for position in places {
             let slot = &mut word_starts[word(position)];
             *slot -= 1;
@@ -61,7 +72,12 @@ impl<'a> ConsensusIndex<'a> {
             flanks[*slot as usize] = before | reference.word(position + word_length as u64) << (2 * FLANK);
             positions[*slot as usize] = position as u32;
         }
-        Ok(Self { reference, word_length, word_starts, positions, flanks })
+        Ok(Self { reference, word_length, word_starts, positions, flanks, changes: changes(word_length) })
+    }
+
+    #[inline(always)]
+    fn slots(&self, word: u64) -> Range<usize> {
+        self.word_starts[word as usize] as usize..self.word_starts[word as usize + 1] as usize
     }
 
     /// Replaces `matches` with those of `sequence` that have the fewest mismatches, on both strands and
@@ -72,17 +88,7 @@ impl<'a> ConsensusIndex<'a> {
             return;
         }
         let mut search = Search { index: self, limit: max_mismatches.min(MAX_MISMATCHES), matches };
-        // The sequence is cut into pieces. Round r tries piece r % pieces with r / pieces mismatches; a
-        // match that has escaped the rounds up to r has more than r mismatches in all.
-        let pieces = sequence.len() / self.word_length;
-        let mut round = 0;
-        while round <= usize::from(search.limit) {
-            for reversed in [false, true] {
-                let probe = Probe::new(Oriented { sequence, reversed }, round % pieces, self.word_length);
-                search.try_variants(&probe, probe.word, 0, round / pieces);
-            }
-            round += 1;
-        }
+        dispatch!(simd::level(), simd => try_rounds(simd, &mut search, sequence));
         matches.sort_unstable();
         matches.dedup();
     }
@@ -99,6 +105,16 @@ impl<'a> ConsensusIndex<'a> {
     }
 }
 
+fn changes(word_length: usize) -> Ragged<u64> {
+    // Each further change lies above the earlier ones, so that none is made twice.
+    let one_more = |&change: &u64| {
+        let above = change.checked_ilog2().map_or(0, |bit| bit as usize / 2 + 1)..word_length;
+        above.flat_map(move |at| (1..4).map(move |flip| change | flip << (2 * at)))
+    };
+    let all = std::iter::successors(Some(vec![0]), |fewer| Some(fewer.iter().flat_map(one_more).collect()));
+    all.take(usize::from(MAX_MISMATCHES) + 1).collect()
+}
+
 /// One piece of a sequence, laid out like the index.
 struct Probe<'a> {
     read: Oriented<'a>,
@@ -110,6 +126,7 @@ struct Probe<'a> {
 }
 
 impl<'a> Probe<'a> {
+    #[inline(always)]
     fn new(read: Oriented<'a>, piece: usize, word_length: usize) -> Self {
         let offset = piece * word_length;
         let (before, after) = (offset.min(FLANK), (read.sequence.len() - offset - word_length).min(FLANK));
@@ -131,28 +148,46 @@ struct Search<'a> {
     matches: &'a mut Vec<Match>,
 }
 
-impl Search<'_> {
-    /// Looks up every word that differs from `word` in exactly `changes` bases, none before `from`.
-    fn try_variants(&mut self, probe: &Probe, word: u64, from: usize, changes: usize) {
-        if changes == 0 {
-            return self.try_word(probe, word);
+/// The sequence is cut into pieces. Round r tries piece r % pieces with r / pieces mismatches; a match
+/// that has escaped the rounds up to r has more than r mismatches in all.
+#[simd]
+fn try_rounds<S: Simd>(simd: S, search: &mut Search, sequence: &[u8]) {
+    let index = search.index;
+    let pieces = sequence.len() / index.word_length;
+    let mut round = 0;
+    while round <= usize::from(search.limit) {
+        for reversed in [false, true] {
+            let probe = Probe::new(Oriented { sequence, reversed }, round % pieces, index.word_length);
+            let changes = &index.changes[round / pieces];
+            // Reading each word's first place without a branch on it fetches them all side by side.
+            let heads = changes.iter().map(|change| index.flanks[index.slots(probe.word ^ change).start]);
+            std::hint::black_box(heads.fold(0, |any, flanks| any | flanks));
+            for change in changes {
+                search.try_slots(simd, &probe, index.slots(probe.word ^ change), (round / pieces) as u32);
+            }
         }
-        for at in from..self.index.word_length {
-            (1..4)
-                .for_each(|change| self.try_variants(probe, word ^ change << (2 * at), at + 1, changes - 1));
-        }
+        round += 1;
     }
+}
 
-    #[inline]
-    fn try_word(&mut self, probe: &Probe, word: u64) {
-        let ConsensusIndex { word_starts, positions, flanks, .. } = self.index;
-        let slots = word_starts[word as usize] as usize..word_starts[word as usize + 1] as usize;
-        let spent = differences(word, probe.word).count_ones();
-        for (&flanks, &position) in flanks[slots.clone()].iter().zip(&positions[slots]) {
-            if spent + (differences(flanks, probe.flanks) & probe.covered).count_ones()
-                <= u32::from(self.limit)
-            {
-                self.try_place(probe.read, u64::from(position).saturating_sub(probe.offset as u64));
+impl Search<'_> {
+    /// Tries the places of a word that differs from the probe's in `spent` bases.
+    #[inline(always)]
+    fn try_slots<S: Simd>(&mut self, simd: S, probe: &Probe, slots: Range<usize>, spent: u32) {
+        for first in slots.clone().step_by(LANES) {
+            let mut fitting = 0;
+            for part in (0..LANES).step_by(8) {
+                let bits = u64x8::from_slice(simd, &self.index.flanks[first + part..][..8]) ^ probe.flanks;
+                let mut differing = (bits | bits >> 1) & (probe.covered & LOW_BITS);
+                // Clearing one difference for each mismatch to spare must leave none.
+                for _ in spent..u32::from(self.limit) {
+                    differing &= differing - 1;
+                }
+                fitting |= differing.simd_eq(0).to_bitmask() << part;
+            }
+            for lane in set_bits(fitting & ((1 << LANES.min(slots.end - first)) - 1)) {
+                let position = u64::from(self.index.positions[first + lane]);
+                self.try_place(probe.read, position.saturating_sub(probe.offset as u64));
             }
         }
     }

@@ -4,7 +4,7 @@ use crate::genome::{Reference, WORD_BASES, pack};
 use crate::sequence::{AMBIGUOUS, base_code, is_unambiguous};
 
 /// The lower bit of every base.
-const LOW_BITS: u64 = 0x5555_5555_5555_5555;
+pub(super) const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
 /// Both bits of the first `count` bases, or of all 32.
 #[inline(always)]
