@@ -70,7 +70,7 @@ impl Table {
     /// Indexes both strands of the `members` of `sequences`.
     pub fn new(sequences: &Sequences, members: &[u32], seed: Seed) -> Self {
         let capacity = 2 * members.len() * seed.shifts;
-        let buckets = capacity.next_power_of_two();
+        let buckets = (capacity / 2).next_power_of_two().max(2);
         let skipped = (0..WORD_BASES).filter(|at| seed.shifts > 1 && (at + 2) % seed.shifts == 0);
         let mut table = Self {
             seed,
