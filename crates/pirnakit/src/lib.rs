@@ -22,5 +22,7 @@ pub mod cluster;
 
 pub mod report;
 
+pub mod run;
+
 pub use error::{Error, Result};
 pub use runtime::Job;

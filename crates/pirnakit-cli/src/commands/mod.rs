@@ -1,6 +1,7 @@
 //! One file for each subcommand.
 
 mod fold;
+mod run;
 
 use pirnakit::Result;
 
@@ -9,6 +10,7 @@ use crate::Session;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Fold(fold::Arguments),
+    Run(Box<run::Arguments>),
 }
 
 impl Command {
@@ -16,6 +18,7 @@ impl Command {
         let _ = (&session.job, session.seed, &session.terminal);
         match self {
             Self::Fold(arguments) => fold::execute(arguments, session),
+            Self::Run(arguments) => run::execute(*arguments, session),
         }
     }
 }

@@ -1,14 +1,23 @@
 //! Formats in, formats out, and writes that are whole or absent.
 
+mod alignments;
+pub(crate) mod bigwig;
 mod fastx;
+mod folder;
 mod input;
 mod output;
+mod reads;
 mod reference;
 mod rows;
+mod sample_sheet;
 pub mod tsv;
 
+pub(crate) use alignments::{AlignedRead, AlignmentReader};
 pub use fastx::{FastxReader, FastxRecord};
+pub(crate) use folder::{StagedFolder, safe_names};
 pub use input::{Input, Lines, MAX_LINE_BYTES};
 pub use output::{Output, refuse_overwrite};
+pub(crate) use reads::{ReadsFile, SAVED_SAMPLE_MAGIC};
 pub use reference::read_reference;
 pub use rows::{Column, RowReader, Rows, Wanted};
+pub use sample_sheet::{SampleFiles, is_sample_sheet, read_sample_sheet};

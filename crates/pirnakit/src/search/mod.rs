@@ -1,5 +1,6 @@
 //! Placing short sequences on references, the structural-RNA screen, and finding adapters.
 
+mod adapter;
 mod consensus;
 mod kits;
 mod placement;
@@ -8,6 +9,7 @@ mod screen;
 mod testing;
 mod words;
 
+pub use adapter::{AdapterChoice, ReadLayout};
 pub use consensus::{ConsensusIndex, MAX_MISMATCHES, Match};
 pub use kits::{FIVE_PRIME_ADAPTER, KITS, Kit};
 pub use placement::{Hit, PLACED_LENGTHS, Placed, Placement, Window};

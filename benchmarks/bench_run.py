@@ -1,0 +1,76 @@
+"""`pirnakit run` against cutadapt, bowtie and samtools; clusters against published and planted ones."""
+
+import gzip
+import subprocess
+import sys
+
+from harness import DATA, SCRATCH, Figure, best_seconds, pirnakit, ratio
+from planted import Planted, per_base_f1, read_bed
+
+FOLDER = SCRATCH / "run"
+GENOME = DATA / "fly_dm3/genome.fa.gz"
+OVARY = DATA / "reads/fly_ovary.fq.gz"
+OVARY_BAM = DATA / "fly_dm3/ovary.bam"
+
+
+def shell(command: str) -> None:
+    subprocess.run(command, shell=True, cwd=FOLDER, capture_output=True, check=True)
+
+
+def speed() -> list[Figure]:
+    if not (FOLDER / "dm3.rev.2.ebwt").exists():
+        (FOLDER / "dm3.fa").write_bytes(gzip.decompress(GENOME.read_bytes()))
+        shell("bowtie-build dm3.fa dm3")
+    peers = (
+        f"'{sys.executable}' -m cutadapt -a AGATCGGAAGAGCACACGTCT --discard-untrimmed -m 18 -M 40"
+        f" -o cut.fq '{OVARY}'"
+        " && bowtie -v 1 -a -m 50 --best --strata -S --no-unal -x dm3 cut.fq > hits.sam"
+        " && samtools sort -o hits.bam hits.sam"
+    )
+    return [
+        ratio(
+            "raw ovary reads to all outputs, against cutadapt, bowtie and samtools",
+            best_seconds(lambda: shell(peers)),
+            best_seconds(lambda: pirnakit("run", OVARY, "--genome", GENOME, "-o", FOLDER / "ovary")),
+        ),
+        ratio(
+            "ovary BAM to all outputs, against samtools sort",
+            best_seconds(lambda: shell(f"samtools sort -o sorted.bam '{OVARY_BAM}'")),
+            best_seconds(lambda: pirnakit("run", OVARY_BAM, "-o", FOLDER / "bam")),
+        ),
+    ]
+
+
+def published_clusters() -> list[Figure]:
+    published, figures = read_bed(DATA / "fly_dm3/brennecke2007_clusters.bed"), []
+    for name, files in [("ovary", [OVARY]), ("embryos", sorted(DATA.glob("reads/fly_embryo_*")))]:
+        pirnakit("run", *files, "--genome", GENOME, "-o", FOLDER / name)
+        called = read_bed(FOLDER / name / "clusters.bed")
+        f1 = per_base_f1(published, called)
+        figures.append(
+            Figure(f"per-base F1 on Brennecke's clusters, {name}", f1, "", f"{len(called)} called")
+        )
+    return figures
+
+
+def planted_clusters() -> list[Figure]:
+    planted, figures = Planted(megabases=40, seed=3), []
+    planted.write_genome(FOLDER / "planted.fa")
+    for millions in (2, 50):
+        planted.write_reads(FOLDER / "reads.fa", millions * 10**6)
+        pirnakit(
+            "run", FOLDER / "reads.fa", "--genome", FOLDER / "planted.fa", "-o", FOLDER / "planted", threads=2
+        )
+        bed = FOLDER / "planted/clusters.bed"
+        readings = f"{len(read_bed(bed))} called, {len(planted.clusters)} planted"
+        figures.append(
+            Figure(
+                f"per-base F1 on simulated clusters, {millions} million reads", planted.f1(bed), "", readings
+            )
+        )
+    return figures
+
+
+def run() -> list[Figure]:
+    FOLDER.mkdir(exist_ok=True)
+    return speed() + published_clusters() + planted_clusters()

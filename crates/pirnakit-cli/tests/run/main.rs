@@ -1,0 +1,8 @@
+//! `pirnakit run` on a small simulated animal.
+
+mod faults;
+mod inputs;
+mod reports;
+mod simulated;
+mod verdicts;
+mod workspace;

@@ -1,0 +1,182 @@
+//! The places that an aligner gave to distinct sequences.
+
+use hashbrown::HashMap;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::genome::{ChromosomeId, ChromosomeNames, Locus, Reference, Strand};
+use crate::{Error, Result};
+
+/// One place of one sequence. The order of the fields is genome order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Alignment {
+    pub chromosome: ChromosomeId,
+    pub start: u32,
+    pub row: u32,
+    pub strand: Strand,
+    pub mismatches: u8,
+    /// How many places the aligner says that the sequence has; 0 if it does not say.
+    pub stated_hits: u32,
+    pub records: u32,
+}
+
+impl Default for Alignment {
+    fn default() -> Self {
+        let (chromosome, strand) = (ChromosomeId(0), Strand::Plus);
+        Self { chromosome, start: 0, row: 0, strand, mismatches: 0, stated_hits: 0, records: 1 }
+    }
+}
+
+impl Alignment {
+    /// The alignment of a sequence of `length` bases. Across a gap or an intron, its 5′ end is what stays put.
+    pub fn at(self, row: u32, length: usize, locus: &Locus) -> Self {
+        let start =
+            if locus.strand == Strand::Plus { locus.start } else { locus.end.saturating_sub(length as u64) };
+        Self {
+            chromosome: locus.chromosome,
+            start: start.min(u32::MAX.into()) as u32,
+            row,
+            strand: locus.strand,
+            ..self
+        }
+    }
+
+    /// Takes in `next` if it is the same place of the same sequence.
+    pub fn merge(&mut self, next: &Self) -> bool {
+        let place = |a: &Self| (a.chromosome, a.start, a.row, a.strand);
+        let is_same = place(self) == place(next);
+        if is_same {
+            self.mismatches = self.mismatches.min(next.mismatches);
+            self.stated_hits = self.stated_hits.max(next.stated_hits);
+            self.records = self.records.saturating_add(next.records);
+        }
+        is_same
+    }
+}
+
+/// A list that merges equal items whenever it has doubled, so that it grows with the distinct ones alone.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Compacted<T> {
+    items: Vec<T>,
+    merged: usize,
+}
+
+impl<T> Default for Compacted<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), merged: 0 }
+    }
+}
+
+impl<T: Ord + Send> Compacted<T> {
+    const SMALL: usize = if cfg!(test) { 16 } else { 1 << 22 };
+
+    /// Adds `item`. `merge` takes its second argument into its first if they are equal, and says so.
+    #[inline]
+    pub fn push(&mut self, item: T, merge: impl Fn(&mut T, &T) -> bool) {
+        if !self.items.last_mut().is_some_and(|last| merge(last, &item)) {
+            self.items.push(item);
+            if self.items.len() / 2 > self.merged.max(Self::SMALL) {
+                self.items = std::mem::take(self).finish(merge);
+                self.merged = self.items.len();
+            }
+        }
+    }
+
+    /// The distinct items, sorted.
+    pub fn finish(mut self, merge: impl Fn(&mut T, &T) -> bool) -> Vec<T> {
+        self.items.par_sort_unstable();
+        self.items.dedup_by(|next, kept| merge(kept, next));
+        self.items
+    }
+}
+
+/// Alignments, and the chromosomes that they refer to.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Alignments {
+    pub(super) names: Vec<String>,
+    pub(super) lengths: Vec<Option<u64>>,
+    pub(super) list: Compacted<Alignment>,
+}
+
+impl Alignments {
+    pub(super) fn new(names: Vec<String>, lengths: Vec<Option<u64>>, items: Vec<Alignment>) -> Self {
+        Self { names, lengths, list: Compacted { items, merged: 0 } }
+    }
+
+    /// Adds the alignments of another file or sample, whose rows are now `new_row`, or dropped.
+    pub(super) fn absorb(&mut self, other: Self, new_row: impl Fn(u32) -> Option<u32>) -> Result<()> {
+        let mut names = ChromosomeNames::from(&self.names[..]);
+        let ids: Vec<ChromosomeId> = other.names.iter().map(|name| names.id(name.as_bytes())).collect();
+        self.names = names.into_names();
+        self.lengths.resize(self.names.len(), None);
+        for (id, length) in ids.iter().zip(other.lengths) {
+            if let (Some(own), Some(length)) = (self.lengths[id.index()], length)
+                && own != length
+            {
+                return Err(Error::Data(format!(
+                    "the files were aligned to different assemblies: {} has {own} bases in one and {length} in another",
+                    self.names[id.index()]
+                )));
+            }
+            self.lengths[id.index()] = self.lengths[id.index()].or(length);
+        }
+        for alignment in other.list.items {
+            if let Some(row) = new_row(alignment.row) {
+                self.list.push(
+                    Alignment { chromosome: ids[alignment.chromosome.index()], row, ..alignment },
+                    Alignment::merge,
+                );
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn renumber(&mut self, new_rows: &[u32]) {
+        self.list.items.iter_mut().for_each(|alignment| alignment.row = new_rows[alignment.row as usize]);
+    }
+
+    pub(super) fn refers_within(&self, rows: usize) -> bool {
+        let is_within = |a: &Alignment| (a.row as usize) < rows && a.chromosome.index() < self.names.len();
+        self.names.len() == self.lengths.len() && self.list.items.iter().all(is_within)
+    }
+
+    /// Fails unless the reads were aligned to `genome`, which then supplies missing lengths.
+    pub(crate) fn match_to(&mut self, genome: &Reference) -> Result<()> {
+        let (known, mut is_used) = (GenomeNames::new(genome), vec![false; self.names.len()]);
+        self.list.items.iter().for_each(|alignment| is_used[alignment.chromosome.index()] = true);
+        for ((name, length), is_used) in self.names.iter().zip(&mut self.lengths).zip(is_used) {
+            let fault = match (known.find(name).map(|id| genome.length(id)), *length) {
+                (None, _) if is_used => format!("the genome has no {name}"),
+                (Some(own), Some(stated)) if own != stated => {
+                    format!("{name} has {stated} bases there and {own} in the genome")
+                }
+                (own, stated) => {
+                    *length = own.or(stated);
+                    continue;
+                }
+            };
+            return Err(Error::Data(format!(
+                "the genome does not match the alignments: {fault}; give the assembly that the reads were aligned to, or no --genome"
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// Finds a genome's chromosomes by name, with or without `chr`.
+pub(super) struct GenomeNames<'a>(HashMap<&'a str, ChromosomeId>);
+
+impl<'a> GenomeNames<'a> {
+    pub fn new(genome: &'a Reference) -> Self {
+        Self(genome.names().iter().map(String::as_str).zip((0..).map(ChromosomeId)).collect())
+    }
+
+    pub fn find(&self, name: &str) -> Option<ChromosomeId> {
+        let other_style = || match name {
+            "MT" => "chrM".to_owned(),
+            "chrM" if self.0.contains_key("MT") => "MT".to_owned(),
+            _ => name.strip_prefix("chr").map_or_else(|| format!("chr{name}"), String::from),
+        };
+        self.0.get(name).or_else(|| self.0.get(other_style().as_str())).copied()
+    }
+}

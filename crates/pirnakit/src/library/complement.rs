@@ -1,0 +1,148 @@
+//! Evidence from reads that are complementary to one another, which needs no genome.
+
+use foldhash::HashSet;
+use rayon::prelude::*;
+
+use super::signature::{Bar, OVERLAPS, PING_PONG_OVERLAP, Pairs, Signature, damp};
+
+/// Chance may give a sequence a ping-pong partner this often at most, for a partner to be evidence.
+const MAX_PARTNER_CHANCE: f64 = 0.05;
+/// And an antisense overlap this often.
+const MAX_OVERLAP_CHANCE: f64 = 0.01;
+const MIN_OVERLAP: usize = 14;
+
+/// Two bits for A, C, T and G, such that a base's partner differs in the higher one.
+#[inline]
+fn code(base: u8) -> u64 {
+    u64::from(base >> 1 & 3)
+}
+
+#[inline]
+fn word(bases: &[u8]) -> u64 {
+    bases.iter().fold(0, |word, &base| word << 2 | code(base))
+}
+
+/// The word that pairs with `bases`.
+#[inline]
+fn opposite_word(bases: &[u8]) -> u64 {
+    bases.iter().rev().fold(0, |word, &base| word << 2 | (code(base) ^ 2))
+}
+
+/// Ping-pong among unambiguous `reads`, each a sequence and its count.
+///
+/// A bar counts the pairs in which one read's first ten bases pair with the ten bases of another that end
+/// at the bar's distance. Chance and depth raise all bars alike, so overlaps of 11 to 20 are the null for 10.
+pub(crate) fn ping_pong(reads: &[(&[u8], u64)]) -> Signature {
+    const WORDS: usize = 1 << (2 * PING_PONG_OVERLAP);
+    let reads = || reads.iter().filter(|(bases, _)| bases.len() >= OVERLAPS);
+    let (mut starts, mut targets) = (vec![0.0_f64; WORDS], vec![0.0_f64; WORDS]);
+    reads().for_each(|(bases, count)| {
+        starts[opposite_word(&bases[..PING_PONG_OVERLAP]) as usize] += *count as f64
+    });
+    let bars = (PING_PONG_OVERLAP..=OVERLAPS).map(|overlap| {
+        let mut paired = Vec::new();
+        for (bases, count) in reads() {
+            let target = word(&bases[overlap - PING_PONG_OVERLAP..overlap]) as usize;
+            if starts[target] > 0.0 {
+                paired.extend((targets[target] == 0.0).then_some(target));
+                targets[target] += *count as f64;
+            }
+        }
+        let mut bar = Bar { pairs: paired.len() as u64 / 2, ..Bar::default() };
+        for target in paired {
+            // Each pair is met from both of its reads.
+            let (first, second) = (starts[target], std::mem::take(&mut targets[target]));
+            bar.reads += first * second / 2.0;
+            bar.damped += damp(first) * damp(second) / 2.0;
+        }
+        bar
+    });
+    Pairs(bars.collect()).signature(PING_PONG_OVERLAP, PING_PONG_OVERLAP)
+}
+
+/// For each of `sequences`, whether another begins with the complement of its first ten bases.
+/// `None` if the library is so deep that chance gives partners too.
+pub(crate) fn partners(sequences: &[&[u8]]) -> Option<Vec<bool>> {
+    let starts: HashSet<u64> = sequences.iter().map(|bases| word(&bases[..PING_PONG_OVERLAP])).collect();
+    let has_partner = |bases: &[u8]| starts.contains(&opposite_word(&bases[..PING_PONG_OVERLAP]));
+    // Reversing the inner bases keeps the composition and the bias at both ends, and loses every true pair.
+    let has_one_by_chance = |bases: &[u8]| has_partner(&[0, 8, 7, 6, 5, 4, 3, 2, 1, 9].map(|at| bases[at]));
+    let by_chance = sequences.iter().filter(|bases| has_one_by_chance(bases)).count();
+    (by_chance as f64 <= MAX_PARTNER_CHANCE * sequences.len() as f64)
+        .then(|| sequences.iter().map(|bases| has_partner(bases)).collect())
+}
+
+/// The ends of a library's reads, to tell which sequences another read overlaps on the opposite strand.
+pub(crate) struct Antisense {
+    /// The bases that must pair: more in a deeper library, to keep chance at bay.
+    pub overlap: usize,
+    opposite_ends: HashSet<u64>,
+}
+
+impl Antisense {
+    pub fn new(sequences: &[&[u8]]) -> Self {
+        // Two ends for each read, met by about a dozen words of each sequence.
+        let trials = 24.0 * sequences.len() as f64;
+        let overlap = (MIN_OVERLAP..20)
+            .find(|&bases| trials / 4_f64.powi(bases as i32) <= MAX_OVERLAP_CHANCE)
+            .unwrap_or(20);
+        let long_enough = sequences.iter().filter(|bases| bases.len() >= overlap);
+        let mut opposite_ends = HashSet::with_capacity_and_hasher(2 * sequences.len(), Default::default());
+        opposite_ends.extend(
+            long_enough
+                .flat_map(|bases| [&bases[..overlap], &bases[bases.len() - overlap..]].map(opposite_word)),
+        );
+        Self { overlap, opposite_ends }
+    }
+
+    /// For each of the unambiguous `sequences`, whether the end of a read pairs with it.
+    pub fn overlaps(&self, sequences: &[&[u8]]) -> Vec<bool> {
+        let mask = (1 << (2 * self.overlap)) - 1;
+        let is_overlapped = |bases: &&[u8]| {
+            let (head, rest) = bases.split_at(bases.len().min(self.overlap - 1));
+            let mut word = word(head);
+            rest.iter().any(|&base| {
+                word = (word << 2 | code(base)) & mask;
+                self.opposite_ends.contains(&word)
+            })
+        };
+        sequences.par_iter().map(is_overlapped).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::runtime::seeded;
+    use crate::sequence::{random_sequence, reverse_complement};
+
+    fn random_reads(count: usize) -> Vec<Vec<u8>> {
+        let random = &mut seeded(5);
+        (0..count).map(|_| [b"T", &random_sequence(25, random)[..]].concat()).collect()
+    }
+
+    fn signature(reads: &[Vec<u8>]) -> Signature {
+        ping_pong(&reads.iter().map(|bases| (&bases[..], 1)).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn depth_alone_makes_no_ping_pong() {
+        let mut reads = random_reads(200_000);
+        assert!(!signature(&reads).is_clear());
+        assert!(partners(&reads.iter().map(Vec::as_slice).collect::<Vec<_>>()).is_none());
+        for index in 0..20_000 {
+            let responder = [&reverse_complement(&reads[index][..10])[..], &reads[index + 1][10..]].concat();
+            reads.push(responder);
+        }
+        assert!(signature(&reads).is_clear());
+    }
+
+    #[test]
+    fn only_the_opposite_strand_counts_as_an_overlap() {
+        let reads = random_reads(3);
+        let antisense = reverse_complement(&[&reads[0][8..], b"ACGTTGCA"].concat());
+        let sense = [&reads[1][4..], b"ACGT"].concat();
+        let all = [&reads[0][..], &reads[1], &reads[2], &antisense, &sense];
+        assert_eq!(Antisense::new(&all).overlaps(&all), [true, false, false, true, false]);
+    }
+}

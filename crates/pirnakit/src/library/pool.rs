@@ -1,0 +1,134 @@
+//! The distinct sequences of all samples of a run.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+
+use super::alignments::Alignments;
+use super::sample::{Description, Sample};
+use super::tally::Tally;
+use crate::sequence::Sequences;
+use crate::{Error, Result};
+
+/// The reads of one sequence in one sample.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Entry {
+    pub sample: u32,
+    pub reads: u32,
+}
+
+/// Sequences by falling count, and their counts in each sample. No order of files or reads changes it.
+#[derive(Debug, Default)]
+pub(crate) struct Pool {
+    pub sequences: Sequences,
+    /// The reads of each sequence over all samples.
+    pub totals: Vec<u64>,
+    pub samples: Vec<Description>,
+    entries: Vec<Entry>,
+    /// Where the entries of each sequence begin, and where the last end.
+    entry_starts: Vec<usize>,
+}
+
+impl Pool {
+    /// A pool of one sample with one read of each of `sequences`, which keep their order.
+    pub fn of_candidates(sequences: Sequences) -> Self {
+        let rows = sequences.len();
+        Self {
+            sequences,
+            totals: vec![1; rows],
+            samples: vec![Description::default()],
+            entries: vec![Entry { sample: 0, reads: 1 }; rows],
+            entry_starts: (0..=rows).collect(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.totals.len()
+    }
+
+    /// The samples that have reads of a sequence, in order.
+    #[inline]
+    pub fn entries(&self, row: usize) -> &[Entry] {
+        &self.entries[self.entry_starts[row]..self.entry_starts[row + 1]]
+    }
+
+    /// For each sample, those of `rows` that it has, each with its reads.
+    pub fn by_sample(&self, rows: impl Iterator<Item = usize>) -> Vec<Vec<(u32, u32)>> {
+        let mut samples = vec![Vec::new(); self.samples.len()];
+        for row in rows {
+            self.entries(row)
+                .iter()
+                .for_each(|entry| samples[entry.sample as usize].push((row as u32, entry.reads)));
+        }
+        samples
+    }
+}
+
+/// Takes in samples one at a time, so that only one need be held whole.
+#[derive(Default)]
+pub(crate) struct PoolBuilder {
+    tally: Tally,
+    samples: Vec<Description>,
+    entries: Vec<(u32, Entry)>,
+    alignments: Alignments,
+    aligned_samples: usize,
+}
+
+impl PoolBuilder {
+    pub fn add(&mut self, sample: Sample) -> Result<()> {
+        let (first, index) = (self.entries.len(), self.samples.len() as u32);
+        for (sequence, &count) in sample.sequences.iter().zip(&sample.counts) {
+            let too_many =
+                |_| Error::in_file(&sample.description.name, "one sequence has over 4 billion reads");
+            let entry = Entry { sample: index, reads: count.try_into().map_err(too_many)? };
+            self.entries.push((self.tally.add(sequence, count), entry));
+        }
+        self.samples.push(sample.description);
+        self.aligned_samples += usize::from(sample.alignments.is_some());
+        self.alignments
+            .absorb(sample.alignments.unwrap_or_default(), |row| Some(self.entries[first + row as usize].0))
+    }
+
+    /// Whether some samples came aligned and some did not.
+    pub fn is_mixed(&self) -> bool {
+        (1..self.samples.len()).contains(&self.aligned_samples)
+    }
+
+    /// The pool, and its alignments if every sample came with them.
+    pub fn finish(self) -> (Pool, Option<Alignments>) {
+        let Self { tally, samples, entries: unsorted, mut alignments, aligned_samples } = self;
+        let Tally { sequences, counts, .. } = { tally };
+        let mut order: Vec<_> = sequences
+            .iter()
+            .zip(&counts)
+            .zip(0_u32..)
+            .map(|((bases, &count), row)| (Reverse(count), sort_key(bases), row))
+            .collect();
+        order.par_sort_unstable_by(|a, b| {
+            (a.0, a.1).cmp(&(b.0, b.1)).then_with(|| sequences[a.2 as usize].cmp(&sequences[b.2 as usize]))
+        });
+        let mut new_rows = vec![0; order.len()];
+        order.iter().zip(0..).for_each(|(&(.., row), new_row)| new_rows[row as usize] = new_row);
+        alignments.renumber(&new_rows);
+
+        // A counting sort by row, filled from the back so that each row's samples stay in order.
+        let mut entry_starts = vec![0; order.len() + 1];
+        unsorted.iter().for_each(|&(row, _)| entry_starts[new_rows[row as usize] as usize] += 1);
+        (1..entry_starts.len()).for_each(|row| entry_starts[row] += entry_starts[row - 1]);
+        let mut entries = vec![Entry::default(); unsorted.len()];
+        for (row, entry) in unsorted.into_iter().rev() {
+            let start = &mut entry_starts[new_rows[row as usize] as usize];
+            *start -= 1;
+            entries[*start] = entry;
+        }
+        let alignments = (aligned_samples == samples.len()).then_some(alignments);
+        let sequences = order.iter().map(|&(.., row)| &sequences[row as usize]).collect();
+        let totals = order.iter().map(|(count, ..)| count.0).collect();
+        (Pool { sequences, totals, samples, entries, entry_starts }, alignments)
+    }
+}
+
+/// The first twelve letters at five bits each, which sort as the sequence does.
+fn sort_key(bases: &[u8]) -> u64 {
+    (0..12).fold(0, |key, at| key << 5 | u64::from(bases.get(at).map_or(0, |letter| letter & 31)))
+}

@@ -1,0 +1,85 @@
+//! Reading the references and pooling the samples.
+
+use std::path::Path;
+
+use hashbrown::HashSet;
+use rayon::prelude::*;
+
+use super::Settings;
+use super::screened::SpikeIns;
+use crate::genome::Reference;
+use crate::io::{Input, SampleFiles, read_reference};
+use crate::library::{Alignments, Pool, PoolBuilder, Sample};
+use crate::search::Screen;
+use crate::{Error, Job, Result};
+
+/// What reads are compared with.
+pub(super) struct References {
+    pub genome: Option<Reference>,
+    pub transposons: Option<Reference>,
+    pub spike_ins: Option<SpikeIns>,
+    pub screen: Screen,
+}
+
+impl References {
+    pub fn read(settings: &Settings, job: &Job) -> Result<Self> {
+        let screen = settings.screen.as_deref().map(|path| Screen::builtin().with_fasta(Input::open(path)?));
+        Ok(Self {
+            screen: screen.transpose()?.unwrap_or_else(|| Screen::builtin().clone()),
+            spike_ins: settings.spike_ins.as_deref().map(SpikeIns::read).transpose()?,
+            transposons: reference(settings.transposons.as_deref(), job)?,
+            genome: reference(settings.genome.as_deref(), job)?,
+        })
+    }
+}
+
+pub(super) fn reference(path: Option<&Path>, job: &Job) -> Result<Option<Reference>> {
+    path.map(|path| read_reference(Input::open(path)?, job)).transpose()
+}
+
+/// Fails now, and not after an hour's work, if an input is missing.
+pub(super) fn check(samples: &[SampleFiles], settings: &Settings) -> Result<()> {
+    let (piped, files): (Vec<&Path>, Vec<&Path>) =
+        settings.inputs(samples).into_iter().partition(|&path| path == "-");
+    if samples.is_empty() || samples.iter().any(|sample| sample.files.is_empty()) {
+        return Err(Error::Usage("give at least one sample, and a file of reads for each".into()));
+    } else if piped.len() > 1 {
+        return Err(Error::Usage("only one input can be standard input".into()));
+    }
+    files
+        .into_iter()
+        .try_for_each(|path| path.metadata().map(drop).map_err(|error| Error::io(path.display(), error)))
+}
+
+/// Runs the per-sample step on every sample, and pools the results. The alignments are kept if every sample has them.
+pub(super) fn pool(
+    samples: &[SampleFiles],
+    settings: &Settings,
+    genome: Option<&Reference>,
+    job: &Job,
+) -> Result<(Pool, Option<Alignments>)> {
+    job.begin("Reading reads", None);
+    let mut builder = PoolBuilder::default();
+    for group in samples.chunks(rayon::current_num_threads()) {
+        let read: Vec<_> =
+            group.par_iter().map(|files| Sample::read(files, &settings.trimming, genome, job)).collect();
+        read.into_iter().try_for_each(|sample| builder.add(sample?))?;
+    }
+    if builder.is_mixed() && genome.is_none() {
+        let message =
+            "some samples are aligned and some are not; give --genome, so that all are placed by one rule";
+        return Err(Error::Usage(message.into()));
+    }
+    let (mut pool, mut alignments) = builder.finish();
+    if let (Some(alignments), Some(genome)) = (&mut alignments, genome) {
+        alignments.match_to(genome)?;
+    }
+    // Files of one name in different folders must still get different columns.
+    let mut taken = HashSet::new();
+    for sample in &mut pool.samples {
+        let mut names =
+            std::iter::once(sample.name.clone()).chain((2..).map(|copy| format!("{}_{copy}", sample.name)));
+        sample.name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+    }
+    Ok((pool, alignments))
+}
