@@ -1,5 +1,6 @@
 //! The `pirnakit` command: arguments, messages and progress around the library.
 
+mod arguments;
 mod commands;
 mod terminal;
 

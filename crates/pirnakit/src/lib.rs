@@ -16,6 +16,16 @@ pub mod io;
 pub mod fold;
 pub mod search;
 
+pub mod features;
+
+pub mod kernel;
+
+mod learn;
+
+pub mod model;
+
+pub mod evaluate;
+
 pub mod library;
 
 pub mod cluster;

@@ -1,7 +1,12 @@
 //! One file for each subcommand.
 
+mod evaluate;
+mod features;
 mod fold;
+mod models;
+mod predict;
 mod run;
+mod train;
 
 use pirnakit::Result;
 
@@ -9,16 +14,25 @@ use crate::Session;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Predict(predict::Arguments),
+    Train(train::Arguments),
+    Evaluate(evaluate::Arguments),
     Fold(fold::Arguments),
     Run(Box<run::Arguments>),
+    Features(features::Arguments),
+    Models(models::Arguments),
 }
 
 impl Command {
     pub fn execute(self, session: &Session) -> Result<()> {
-        let _ = (&session.job, session.seed, &session.terminal);
         match self {
+            Self::Predict(arguments) => predict::execute(arguments, session),
+            Self::Train(arguments) => train::execute(arguments, session),
+            Self::Evaluate(arguments) => evaluate::execute(arguments, session),
             Self::Fold(arguments) => fold::execute(arguments, session),
             Self::Run(arguments) => run::execute(*arguments, session),
+            Self::Features(arguments) => features::execute(arguments, session),
+            Self::Models(arguments) => models::execute(arguments),
         }
     }
 }

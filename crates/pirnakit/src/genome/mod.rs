@@ -1,9 +1,11 @@
 //! Loci, strands and assemblies.
 
+mod assembly;
 mod locus;
 mod names;
 mod reference;
 
+pub use assembly::{Assembly, Chromosome, Landmarks, chromosome_key};
 pub use locus::{ChromosomeId, Locus, Strand};
 pub use names::ChromosomeNames;
 pub use reference::Reference;

@@ -1,6 +1,7 @@
 //! Formats in, formats out, and writes that are whole or absent.
 
 mod alignments;
+mod assembly_file;
 pub(crate) mod bigwig;
 mod fastx;
 mod folder;
@@ -13,6 +14,7 @@ mod sample_sheet;
 pub mod tsv;
 
 pub(crate) use alignments::{AlignedRead, AlignmentReader};
+pub use assembly_file::read_assembly;
 pub use fastx::{FastxReader, FastxRecord};
 pub(crate) use folder::{StagedFolder, safe_names};
 pub use input::{Input, Lines, MAX_LINE_BYTES};

@@ -63,6 +63,15 @@ impl Tsv {
         self.plain(&itoa::Buffer::new().format(scaled % unit + unit)[1..])
     }
 
+    /// A number in the fewest digits that read back as the same `f32`.
+    #[inline]
+    pub fn float(&mut self, value: f32) -> &mut Self {
+        match value as i32 {
+            whole if whole as f32 == value => self.integer(whole),
+            _ => self.plain(zmij::Buffer::new().format(value)),
+        }
+    }
+
     /// Closes the current row, which must have a cell.
     #[inline]
     pub fn end_row(&mut self) {

@@ -3,9 +3,11 @@
 //! Inside pirnakit a sequence is upper-case ASCII with T for U; IUPAC ambiguity codes are kept.
 
 mod bases;
+mod kmers;
 mod ragged;
 
 pub use bases::{AMBIGUOUS, BASES, NotNucleotide, base_code, is_unambiguous, normalise, reverse_complement};
+pub use kmers::{kmer_codes, kmer_text};
 pub use ragged::Ragged;
 
 /// Normalised sequences, stored end to end.
@@ -19,4 +21,10 @@ pub fn random_sequence(length: usize, random: &mut impl rand::Rng) -> Vec<u8> {
 /// A hash of `bytes` that is the same in every release, so that a model may store it.
 pub fn fingerprint(bytes: &[u8]) -> u64 {
     xxhash_rust::xxh3::xxh3_64(bytes)
+}
+
+/// 100·(G + C) / length, or 0 for an empty sequence.
+pub fn gc_percent(sequence: &[u8]) -> f32 {
+    100.0 * sequence.iter().filter(|&&base| base == b'G' || base == b'C').count() as f32
+        / sequence.len().max(1) as f32
 }

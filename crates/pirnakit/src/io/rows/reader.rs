@@ -8,11 +8,13 @@ use super::table::TableReader;
 use super::{Rows, header_locus, workbook};
 use crate::genome::ChromosomeNames;
 use crate::io::{FastxReader, Input};
-use crate::{Error, Result};
+use crate::{Error, Job, Result};
+use rayon::prelude::*;
 
 /// Large enough for the kernels to find repeated feature vectors, small enough to bound memory.
 const BATCH_ROWS: usize = 1 << 14;
 const BATCH_BASES: usize = 1 << 22;
+const MAX_BATCHES_AT_ONCE: usize = 16;
 /// How far into a file the first record may be.
 const HEAD_BYTES: usize = 1 << 16;
 
@@ -32,6 +34,7 @@ enum Format {
     /// Rows without ids, which never merge.
     List(TableReader),
     Table(MergedTable),
+    Loaded(Rows),
 }
 
 /// Streams [`Rows`] from FASTA, FASTQ, a list, a table or an Excel workbook, compressed or not.
@@ -73,6 +76,10 @@ impl RowReader {
     pub fn next_batch(&mut self) -> Result<Option<Rows>> {
         let mut batch = match &mut self.format {
             Format::Records(records) => read_records(records, self.wanted)?,
+            Format::Loaded(rows) => {
+                let next = Vec::from_iter(self.rows_read..rows.len().min(self.rows_read + BATCH_ROWS));
+                (!next.is_empty()).then(|| rows.select(&next))
+            }
             Format::List(table) => table.next_rows()?,
             Format::Table(table) => table.next_rows()?,
         };
@@ -83,6 +90,33 @@ impl RowReader {
         Ok(batch)
     }
 
+    /// Runs `work` on the batches in parallel and hands its results to `consume` in input order,
+    /// while the next batches are read. Memory stays bounded however long the input is.
+    pub fn map_batches<T: Send>(
+        mut self,
+        job: &Job,
+        work: impl Fn(Rows) -> Result<T> + Sync,
+        mut consume: impl FnMut(T) -> Result<()> + Send,
+    ) -> Result<()> {
+        job.install(|| {
+            let at_once = rayon::current_num_threads().min(MAX_BATCHES_AT_ONCE);
+            let mut read = || {
+                std::iter::from_fn(|| self.next_batch().transpose()).take(at_once).collect::<Result<Vec<_>>>()
+            };
+            let (mut waiting, mut done) = (read()?, Vec::new());
+            while !waiting.is_empty() {
+                let rows = waiting.iter().map(Rows::len).sum::<usize>();
+                let (next, results) = rayon::join(
+                    || done.into_iter().try_for_each(&mut consume).and_then(|()| read()),
+                    || waiting.into_par_iter().map(&work).collect::<Vec<Result<T>>>(),
+                );
+                (done, waiting) = (results.into_iter().collect::<Result<_>>()?, next?);
+                job.advance(rows as u64)?;
+            }
+            done.into_iter().try_for_each(consume)
+        })
+    }
+
     /// All remaining rows.
     pub fn read_all(mut self) -> Result<Rows> {
         let mut all = Rows::default();
@@ -90,6 +124,13 @@ impl RowReader {
             all.append(rows);
         }
         Ok(all)
+    }
+}
+
+impl From<Rows> for RowReader {
+    /// Serves rows that are already in memory.
+    fn from(rows: Rows) -> Self {
+        Self { format: Format::Loaded(rows), wanted: Wanted::default(), rows_read: 0 }
     }
 }
 

@@ -106,7 +106,7 @@ impl Placement<'_> {
     pub fn loci(&self, limit: usize, job: &Job) -> Result<Ragged<Locus>> {
         let is_sampled = |hit: &Hit, locus: Locus| {
             let count = self.hit_count(hit.sequence as usize);
-            let key = hash(hash(u64::from(hit.sequence) << 32 | u64::from(locus.chromosome.0)) ^ hit.start);
+            let key = hash(hash(u64::from(locus.chromosome.0)) ^ hit.start);
             count <= limit as u64 || seeded(key).random_range(0..count) < limit as u64
         };
         let mut loci = vec![Vec::new(); self.sequences.len()];

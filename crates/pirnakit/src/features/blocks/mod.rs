@@ -1,0 +1,24 @@
+//! The built-in feature blocks, one to a file.
+
+use super::registry::Kind;
+
+/// Declares each block's module and registers its type.
+macro_rules! built_in {
+    ($($module:ident::$block:ident,)*) => {
+        $(mod $module;)*
+        pub(super) const BUILT_IN: &[Kind] = &[$(Kind::of::<$module::$block>()),*];
+    };
+}
+
+built_in! {
+    km::Km,
+    kd::Kd,
+    kn::Kn,
+    motifs::Motifs,
+    composition::Composition,
+    structure::Structure,
+    columns::TableColumns,
+}
+
+#[cfg(test)]
+mod tests;

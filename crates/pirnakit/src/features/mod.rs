@@ -1,0 +1,21 @@
+//! Feature blocks: the ways in which a sequence becomes numbers.
+//!
+//! A new block is one file in `blocks/` that implements [`FeatureBlock`], and one line in
+//! `blocks/mod.rs`. Outside this crate, call [`register`] instead.
+
+mod block;
+mod blocks;
+mod extractor;
+mod gapped;
+mod matrix;
+mod pool;
+mod registry;
+mod sample;
+
+pub use block::{BlockSettings, Context, FeatureBlock, Needs, References};
+pub(crate) use extractor::{EARLIER_SCORE, Role};
+pub use extractor::{Extractor, FeatureSet};
+pub use matrix::Matrix;
+pub(crate) use matrix::column_moments;
+pub use registry::{block_names, register};
+pub(crate) use sample::Sample;

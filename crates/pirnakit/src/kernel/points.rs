@@ -1,0 +1,148 @@
+//! Rows arranged so that a kernel has little to do: each distinct row once, near rows together.
+//!
+//! Most 32-k-mer vectors repeat, and most pairs of loci are too far apart for a Gaussian to see.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{HashTable, hash_table::Entry};
+use rayon::prelude::*;
+
+use super::vector::{Sources, weighted_sums};
+use super::{Expansion, Kernel, LANES, Tiles};
+use crate::features::Matrix;
+use crate::runtime::simd::level;
+
+/// Wider rows neither repeat nor separate along one column.
+const WIDEST_ARRANGED: usize = 40;
+
+/// The rows of a matrix, ready to be the targets of kernel sums.
+pub(crate) struct Points<'a> {
+    kernel: Kernel,
+    matrix: &'a Matrix,
+    tiles: Tiles,
+    /// A row that stands for each slot of the tiles.
+    row_in_slot: Vec<usize>,
+    slot_of_row: Vec<u32>,
+    /// Whether the rows spread far beyond the kernel's reach.
+    is_spread_out: bool,
+}
+
+impl<'a> Points<'a> {
+    pub fn new(kernel: Kernel, matrix: &'a Matrix) -> Self {
+        let mut first_equal_row = Vec::from_iter(0..matrix.height() as u32);
+        let mut row_in_slot = Vec::from_iter(0..matrix.height());
+        let mut is_spread_out = false;
+        if matrix.width() <= WIDEST_ARRANGED {
+            find_equal_rows(matrix, &mut first_equal_row);
+            row_in_slot.retain(|&row| first_equal_row[row] as usize == row);
+            let mut keyed: Vec<u64> = row_in_slot.iter().map(|&row| row as u64).collect();
+            is_spread_out = gather_near_rows(matrix, &mut keyed, kernel.squared_reach().sqrt());
+            row_in_slot = keyed.into_iter().map(|keyed| keyed as u32 as usize).collect();
+        }
+        let mut slot_of_row = vec![0; matrix.height()];
+        (0..).zip(&row_in_slot).for_each(|(slot, &row)| slot_of_row[row] = slot);
+        for (row, first) in first_equal_row.into_iter().enumerate() {
+            slot_of_row[row] = slot_of_row[first as usize];
+        }
+        Self {
+            kernel,
+            matrix,
+            tiles: Tiles::new(matrix, &row_in_slot),
+            row_in_slot,
+            slot_of_row,
+            is_spread_out,
+        }
+    }
+
+    pub fn kernel(&self) -> Kernel {
+        self.kernel
+    }
+
+    pub fn matrix(&self) -> &'a Matrix {
+        self.matrix
+    }
+
+    /// The function Σ weight·K(row, ·) over the given rows of these points.
+    pub fn expansion(&self, weighted_rows: impl Iterator<Item = (usize, f64)>) -> Expansion {
+        let mut slots: Vec<(u32, f64)> =
+            weighted_rows.map(|(row, weight)| (self.slot_of_row[row], weight)).collect();
+        slots.sort_by_key(|&(slot, _)| slot);
+        let merged = slots
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|equal| (equal[0].0, equal.iter().map(|(_, w)| w).sum::<f64>()));
+        let (rows, weights): (Vec<usize>, Vec<f64>) = merged
+            .filter(|&(_, weight)| weight != 0.0)
+            .map(|(slot, weight)| (self.row_in_slot[slot as usize], weight))
+            .unzip();
+        Expansion::new(self.kernel, self.matrix.select(&rows), &weights)
+    }
+
+    /// Adds the value of `expansion` at each row to that row's total.
+    pub fn add_values(&self, expansion: &Expansion, totals: &mut [f64]) {
+        self.add_sums(&expansion.sources(self.is_spread_out), totals);
+    }
+
+    /// Σ weight·K(row, target) over all rows, for each row of `targets`.
+    pub fn transposed_product(&self, weights: &[f64], targets: &Matrix) -> Vec<f64> {
+        let weights: Vec<f32> = weights.iter().map(|&weight| weight as f32).collect();
+        let mut totals = vec![0.0; targets.height()];
+        Points::new(self.kernel, targets)
+            .add_sums(&Sources { points: self.matrix, weights: &weights, tiles: None }, &mut totals);
+        totals
+    }
+
+    fn add_sums(&self, sources: &Sources, totals: &mut [f64]) {
+        let sum_tile = |tile| weighted_sums(level(), self.kernel, self.tiles.tile(tile), sources);
+        let sums: Vec<[f64; LANES]> = (0..self.tiles.count()).into_par_iter().map(sum_tile).collect();
+        let sums = sums.as_flattened();
+        totals.iter_mut().zip(&self.slot_of_row).for_each(|(total, &slot)| *total += sums[slot as usize]);
+    }
+}
+
+fn find_equal_rows(matrix: &Matrix, first_equal_row: &mut [u32]) {
+    let bytes = |row: u32| bytemuck::cast_slice::<f32, u8>(matrix.row(row as usize));
+    let hash = |row: &u32| foldhash::fast::FixedState::default().hash_one(bytes(*row));
+    let mut seen = HashTable::with_capacity(first_equal_row.len());
+    for row in first_equal_row {
+        match seen.entry(hash(row), |&earlier| bytes(earlier) == bytes(*row), hash) {
+            Entry::Occupied(earlier) => *row = *earlier.get(),
+            Entry::Vacant(entry) => drop(entry.insert(*row)),
+        }
+    }
+}
+
+/// Orders rows as the leaves of a k-d tree, halving until a part fits a tile or the kernel's `reach`.
+/// Each item holds its row in the low half and is keyed in the high half. Returns whether it halved.
+fn gather_near_rows(matrix: &Matrix, items: &mut [u64], reach: f32) -> bool {
+    const PROBES: usize = 32;
+    if items.len() <= LANES {
+        return false;
+    }
+    let (mut low, mut high) = ([f32::INFINITY; WIDEST_ARRANGED], [f32::NEG_INFINITY; WIDEST_ARRANGED]);
+    for &item in items.iter().step_by(items.len() / PROBES) {
+        for ((low, high), &value) in low.iter_mut().zip(&mut high).zip(matrix.row(item as u32 as usize)) {
+            (*low, *high) = (low.min(value), high.max(value));
+        }
+    }
+    let spreads = (0..matrix.width()).map(|column| (column, high[column] - low[column]));
+    let Some((column, _)) =
+        spreads.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, spread)| spread > reach / 2.0)
+    else {
+        return false;
+    };
+    for item in items.iter_mut() {
+        // The bits of a float that is not negative sort as it does.
+        let key = (matrix.row(*item as u32 as usize)[column] - low[column]).max(0.0).to_bits();
+        *item = u64::from(key) << 32 | u64::from(*item as u32);
+    }
+    let half = (items.len() / 2).next_multiple_of(LANES);
+    items.select_nth_unstable(half);
+    let (left, right) = items.split_at_mut(half);
+    for part in [left, right] {
+        if !gather_near_rows(matrix, part, reach) {
+            // The order that selection leaves may change with the Rust version; a model's bytes must not.
+            part.sort_unstable();
+        }
+    }
+    true
+}
