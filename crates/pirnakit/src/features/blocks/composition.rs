@@ -19,7 +19,10 @@ impl FeatureBlock for Composition {
     }
 
     fn columns(&self) -> Vec<String> {
-        ["%G+C".to_owned()].into_iter().chain((0..16).map(|code| format!("%{}", kmer_text(code, 2)))).collect()
+        ["%G+C".to_owned()]
+            .into_iter()
+            .chain((0..16).map(|code| format!("%{}", kmer_text(code, 2))))
+            .collect()
     }
 
     fn transform(&self, rows: &Rows, _: &Context) -> Result<Matrix> {

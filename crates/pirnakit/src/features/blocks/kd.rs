@@ -44,7 +44,8 @@ impl FeatureBlock for Kd {
 
     fn transform(&self, rows: &Rows, context: &Context) -> Result<Matrix> {
         let assembly = context.references.assembly.as_deref();
-        let landmarks: Vec<Option<Landmarks>> = rows.chromosomes.iter().map(|name| assembly?.find(name)?.landmarks).collect();
+        let landmarks: Vec<Option<Landmarks>> =
+            rows.chromosomes.iter().map(|name| assembly?.find(name)?.landmarks).collect();
         Ok(Matrix::from_rows(4, rows.loci.iter(), |loci, features| {
             features.fill(self.far);
             for locus in loci {

@@ -30,7 +30,9 @@ fn most_distinctive(training: &Rows) -> Vec<(usize, u32)> {
             let mean = counts.iter().sum::<f64>().max(1.0) / counts.len() as f64;
             counts.into_iter().map(move |count| count / mean + 0.5)
         });
-        contrasts.extend((0..).zip(positive.zip(negative)).map(|(code, (p, n))| ((p - n).abs() / (p + n), (k, code))));
+        contrasts.extend(
+            (0..).zip(positive.zip(negative)).map(|(code, (p, n))| ((p - n).abs() / (p + n), (k, code))),
+        );
     }
     contrasts.sort_by(|a, b| b.0.total_cmp(&a.0));
     contrasts.into_iter().take(CHOSEN).map(|(_, kmer)| kmer).collect()
@@ -38,9 +40,12 @@ fn most_distinctive(training: &Rows) -> Vec<(usize, u32)> {
 
 fn parse_kmer(text: &String) -> Result<(usize, u32)> {
     let mut kmer = Vec::new();
-    let is_valid = normalise(text.as_bytes(), &mut kmer).is_ok() && is_unambiguous(&kmer) && (1..=LONGEST).contains(&kmer.len());
+    let is_valid = normalise(text.as_bytes(), &mut kmer).is_ok()
+        && is_unambiguous(&kmer)
+        && (1..=LONGEST).contains(&kmer.len());
     let code = is_valid.then(|| kmer_codes(&kmer, kmer.len()).next()).flatten();
-    code.map(|code| (kmer.len(), code)).ok_or_else(|| Error::Usage(format!("'{text}' is not a k-mer of 1 to {LONGEST} bases")))
+    code.map(|code| (kmer.len(), code))
+        .ok_or_else(|| Error::Usage(format!("'{text}' is not a k-mer of 1 to {LONGEST} bases")))
 }
 
 impl FeatureBlock for Km {
@@ -50,7 +55,9 @@ impl FeatureBlock for Km {
     fn fit(training: &Rows, context: &Context) -> Result<Self> {
         let mut kmers: Vec<_> = context.settings.kmers.iter().map(parse_kmer).collect::<Result<_>>()?;
         if kmers.is_empty() && !(training.labels.contains(&true) && training.labels.contains(&false)) {
-            return Err(Error::Data("Km chooses its k-mers from labelled rows of both classes; give those, or --kmers".to_owned()));
+            return Err(Error::Data(
+                "Km chooses its k-mers from labelled rows of both classes; give those, or --kmers".to_owned(),
+            ));
         } else if kmers.is_empty() {
             kmers = most_distinctive(training);
         }
@@ -60,7 +67,10 @@ impl FeatureBlock for Km {
     }
 
     fn columns(&self) -> Vec<String> {
-        ["first_U".to_owned()].into_iter().chain(self.kmers.iter().map(|&(k, code)| kmer_text(code, k))).collect()
+        ["first_U".to_owned()]
+            .into_iter()
+            .chain(self.kmers.iter().map(|&(k, code)| kmer_text(code, k)))
+            .collect()
     }
 
     fn transform(&self, rows: &Rows, _: &Context) -> Result<Matrix> {
@@ -83,6 +93,7 @@ impl FeatureBlock for Km {
     }
 
     fn is_sound(&self) -> bool {
-        self.kmers.is_sorted() && self.kmers.iter().all(|&(k, code)| (1..=LONGEST).contains(&k) && code < 1 << (2 * k))
+        self.kmers.is_sorted()
+            && self.kmers.iter().all(|&(k, code)| (1..=LONGEST).contains(&k) && code < 1 << (2 * k))
     }
 }

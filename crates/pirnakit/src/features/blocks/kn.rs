@@ -25,13 +25,18 @@ impl Kn {
     /// The target, then the nearest locus of each of its k nearest other sequences, as (start, sequence).
     fn find_nearest(&self, members: &[Member], target: (u64, u32), found: &mut Vec<(u64, u32)>) {
         let (start, _) = target;
-        let (mut before, mut after) = members.split_at(members.partition_point(|member| member.start < start));
+        let (mut before, mut after) =
+            members.split_at(members.partition_point(|member| member.start < start));
         found.clear();
         found.push(target);
         while found.len() <= self.neighbours {
-            let distance = |member: Option<&Member>| member.map_or(u64::MAX, |member| member.start.abs_diff(start));
+            let distance =
+                |member: Option<&Member>| member.map_or(u64::MAX, |member| member.start.abs_diff(start));
             let take_before = distance(before.last()) <= distance(after.first());
-            let Some(next) = (if take_before { before.split_off_last() } else { after.split_off_first() }) else { break };
+            let Some(next) = (if take_before { before.split_off_last() } else { after.split_off_first() })
+            else {
+                break;
+            };
             if found.iter().all(|&(_, sequence)| sequence != next.sequence) {
                 found.push((next.start, next.sequence));
             }
@@ -43,7 +48,8 @@ impl Kn {
     }
 
     fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.neighbours).flat_map(|first| (first + 1..=self.neighbours).map(move |second| (first, second)))
+        (0..self.neighbours)
+            .flat_map(|first| (first + 1..=self.neighbours).map(move |second| (first, second)))
     }
 }
 
@@ -53,8 +59,16 @@ impl FeatureBlock for Kn {
     const STANDARDISED: bool = false;
 
     fn fit(training: &Rows, context: &Context) -> Result<Self> {
-        let kn = Self { neighbours: context.settings.neighbours, far: far_distance(training, context), pool: Pool::new(training, context) };
-        if kn.is_sound() { Ok(kn) } else { Err(Error::Usage(format!("--neighbours must be 1 to {MAX_NEIGHBOURS}"))) }
+        let kn = Self {
+            neighbours: context.settings.neighbours,
+            far: far_distance(training, context),
+            pool: Pool::new(training, context),
+        };
+        if kn.is_sound() {
+            Ok(kn)
+        } else {
+            Err(Error::Usage(format!("--neighbours must be 1 to {MAX_NEIGHBOURS}")))
+        }
     }
 
     fn columns(&self) -> Vec<String> {
@@ -65,21 +79,30 @@ impl FeatureBlock for Kn {
         let members = self.pool.by_chromosome_id(rows, context);
         let pairs: Vec<(usize, usize)> = self.pairs().collect();
         let (mut found, mut densest) = (Vec::new(), Vec::new());
-        Ok(Matrix::from_rows(pairs.len(), rows.sequences.iter().zip(rows.loci.iter()), |(sequence, loci), features| {
-            let tag = sequence_tag(sequence);
-            // The locus breaks ties, so that the order of a table's rows does not matter.
-            let mut least = (f32::INFINITY, 0);
-            densest.clear();
-            for locus in loci {
-                self.find_nearest(members[locus.chromosome.index()], (locus.start, tag), &mut found);
-                let spread = ((1..=self.neighbours).map(|second| self.distance(&found, 0, second)).sum(), locus.start);
-                if spread < least {
-                    least = spread;
-                    std::mem::swap(&mut found, &mut densest);
+        Ok(Matrix::from_rows(
+            pairs.len(),
+            rows.sequences.iter().zip(rows.loci.iter()),
+            |(sequence, loci), features| {
+                let tag = sequence_tag(sequence);
+                // The locus breaks ties, so that the order of a table's rows does not matter.
+                let mut least = (f32::INFINITY, 0);
+                densest.clear();
+                for locus in loci {
+                    self.find_nearest(members[locus.chromosome.index()], (locus.start, tag), &mut found);
+                    let spread = (
+                        (1..=self.neighbours).map(|second| self.distance(&found, 0, second)).sum(),
+                        locus.start,
+                    );
+                    if spread < least {
+                        least = spread;
+                        std::mem::swap(&mut found, &mut densest);
+                    }
                 }
-            }
-            features.iter_mut().zip(&pairs).for_each(|(feature, &(first, second))| *feature = self.distance(&densest, first, second));
-        }))
+                features.iter_mut().zip(&pairs).for_each(|(feature, &(first, second))| {
+                    *feature = self.distance(&densest, first, second)
+                });
+            },
+        ))
     }
 
     fn is_sound(&self) -> bool {

@@ -7,8 +7,10 @@ use crate::features::gapped::MotifCounter;
 use crate::features::{Context, FeatureBlock, Matrix};
 use crate::io::Rows;
 
-const MOTIFS: [&str; 15] =
-    ["ANAA", "CNTG", "CNTA", "CTNT", "CNTC", "CAC", "CNTNT", "GNCA", "ATA", "ANTT", "TGNNT", "GNAC", "CTT", "ANNCT", "AGNG"];
+const MOTIFS: [&str; 15] = [
+    "ANAA", "CNTG", "CNTA", "CTNT", "CNTC", "CAC", "CNTNT", "GNCA", "ATA", "ANTT", "TGNNT", "GNAC", "CTT",
+    "ANNCT", "AGNG",
+];
 
 #[derive(Serialize, Deserialize)]
 pub struct Motifs;

@@ -9,8 +9,8 @@ use crate::io::Rows;
 use crate::sequence::gc_percent;
 
 const COLUMNS: [&str; 16] = [
-    "MFEI1", "MFEI2", "MFEI3", "MFEI4", "dG", "dP", "NEFE", "Freq", "Diff", "|A-U|/L", "|G-C|/L", "|G-U|/L", "ABS", "%(A-U)/s",
-    "%(G-U)/s", "%(G-C)/s",
+    "MFEI1", "MFEI2", "MFEI3", "MFEI4", "dG", "dP", "NEFE", "Freq", "Diff", "|A-U|/L", "|G-C|/L", "|G-U|/L",
+    "ABS", "%(A-U)/s", "%(G-U)/s", "%(G-C)/s",
 ];
 
 #[derive(Serialize, Deserialize)]
@@ -55,12 +55,14 @@ impl FeatureBlock for Structure {
             return Err(rows.error(row, format!("{} {fault}", String::from_utf8_lossy(&rows.ids[row]))));
         }
         let folds = fold(&rows.sequences, context.job)?;
-        let ratio = |numerator: f32, denominator: f32| if denominator == 0.0 { 0.0 } else { numerator / denominator };
+        let ratio =
+            |numerator: f32, denominator: f32| if denominator == 0.0 { 0.0 } else { numerator / denominator };
         let mut open = Vec::new();
         Ok(Matrix::from_rows(COLUMNS.len(), 0..rows.len(), |row, features| {
             let (sequence, energies) = (&rows.sequences[row], &folds.energies[row]);
             let (stems, pairs) = stems_and_pairs(sequence, &folds.structures[row], &mut open);
-            let (length, stems, [au, gc, gu]) = (sequence.len() as f32, stems as f32, pairs.map(|count| count as f32));
+            let (length, stems, [au, gc, gu]) =
+                (sequence.len() as f32, stems as f32, pairs.map(|count| count as f32));
             let (mfe, pairs) = (energies.mfe as f32, au + gc + gu);
             let dg = ratio(mfe, length);
             let per_stem = |count: f32| ratio(ratio(100.0 * count, pairs), stems);
