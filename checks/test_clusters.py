@@ -1,6 +1,7 @@
 """Clusters and verdicts, against published clusters, planted ones, and reads of known origin."""
 
 import gzip
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -97,3 +98,12 @@ def test_pirnas_are_told_from_sperm_fragments_in_one_library(fly, shared, tmp_pa
     print(f"called: {shares[0]:.3f} of transposon-derived sequences, {shares[1]:.3f} of those from sperm")
     assert shares[0] >= 0.88
     assert shares[1] <= 0.15
+
+
+def test_a_model_learned_from_a_library_works_on_clusters_it_never_saw(fly, pirnakit, tmp_path):
+    folder = fly("reads/fly_ovary.fq.gz", options=["--learn-model", tmp_path / "own.model"])
+    learned = json.loads((folder / "summary.json").read_text())["learned_model"]
+    assert learned["held_out_clusters"] >= 10
+    assert learned["auc"] > learned["auc_of_first_u"]
+    rows = pirnakit("predict", folder / "pirnas.fa", "-m", tmp_path / "own.model").stdout.splitlines()[1:]
+    assert sum(row.split("\t")[2] == "1" for row in rows) > 0.6 * len(rows)

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use pirnakit::io::{SampleFiles, is_sample_sheet, read_sample_sheet};
 use pirnakit::library::{FileSummary, Trimming};
+use pirnakit::model::DEFAULT_MODEL;
 use pirnakit::run::{self, Settings, Summary};
 use pirnakit::search::AdapterChoice;
 use pirnakit::{Error, Result};
@@ -53,7 +54,15 @@ pub struct Arguments {
 
     /// The species' own structural RNAs and miRNAs, beside the built-in ones
     #[arg(long, value_name = "FASTA")]
-    screen: Option<PathBuf>,
+    ncrna: Vec<PathBuf>,
+
+    /// The model that judges sequences: a file, or a name from `pirnakit models`
+    #[arg(short, long, default_value = DEFAULT_MODEL)]
+    model: PathBuf,
+
+    /// Learn a model of this species' piRNAs from the reads, and save it for `predict -m`
+    #[arg(long, visible_alias = "save-model", value_name = "FILE", conflicts_with = "prepare")]
+    learn_model: Option<PathBuf>,
 
     /// The piRNA sizes, such as 24-30 [default: inferred from the reads]
     #[arg(long, value_name = "MIN-MAX", value_parser = sizes)]
@@ -116,7 +125,10 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
         transposons: arguments.transposons,
         transposon_mismatches: arguments.transposon_mismatches,
         spike_ins: arguments.spike_ins,
-        screen: arguments.screen,
+        ncrna: arguments.ncrna,
+        model: arguments.model,
+        learn_model: arguments.learn_model,
+        seed: session.seed,
         sizes: arguments.size_range,
         tracks: !arguments.no_tracks,
     };
@@ -155,6 +167,10 @@ fn report(summary: &Summary, session: &Session) {
     summary.samples.iter().flat_map(|sample| &sample.files).for_each(|file| terminal.say(describe(file)));
     summary.warnings.iter().for_each(|warning| terminal.say(format_args!("warning: {warning}")));
     terminal.say(&summary.conclusion);
+    summary
+        .learned_model
+        .iter()
+        .for_each(|learned| terminal.say(format_args!("Learned a model: {learned}.")));
     match summary.cluster_search.as_ref().map(|search| &search.why_none) {
         None => terminal.say("No clusters were sought: give --genome, or aligned reads."),
         Some(Some(why)) => terminal.say(format_args!("No clusters, because {why}.")),

@@ -39,3 +39,30 @@ pub fn write_clusters(clusters: &[Cluster], path: &Path) -> Result<()> {
     output.write(text.as_bytes())?;
     output.finish()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::genome::{ChromosomeId, Locus, Strand};
+    use crate::runtime::seeded;
+    use crate::sequence::random_sequence;
+
+    #[test]
+    fn neighbouring_candidates_form_a_cluster_and_scattered_ones_do_not() {
+        let random = &mut seeded(4);
+        let starts: Vec<u64> =
+            (0..60).map(|index| 70_000 + 100 * index).chain((1..60).map(|index| 200_000 * index)).collect();
+        let mut rows = Rows::from_sequences(
+            starts.iter().map(|_| [b"T", &random_sequence(25, random)[..]].concat()).collect(),
+        );
+        rows.chromosomes = vec!["chr1".to_owned()].into();
+        rows.loci = starts
+            .iter()
+            .map(|&start| {
+                [Locus { chromosome: ChromosomeId(0), start, end: start + 26, strand: Strand::Minus }]
+            })
+            .collect();
+        let clusters = group_located(&rows, &Job::new(None).unwrap()).unwrap();
+        assert_eq!(formats::bed(&clusters).as_bytes(), b"chr1\t70000\t75926\tpiC-chr1-70000\t10\t-\n");
+    }
+}

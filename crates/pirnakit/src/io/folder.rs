@@ -1,7 +1,7 @@
 //! A folder of results that replaces an earlier one only once it is complete, and touches nothing else.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File, TryLockError};
 use std::path::{Component, Path, PathBuf};
 
 use tempfile::TempDir;
@@ -12,9 +12,15 @@ use crate::{Error, Result};
 /// Lists the files that we wrote, which are the only ones that a later run may replace or remove.
 const MANIFEST: &str = ".pirnakit-files";
 
+const STAGING_PREFIX: &str = ".pirnakit-";
+const STAGING_SUFFIX: &str = ".part";
+/// Locked for as long as the run that stages files beside it lives.
+const LOCK: &str = "lock";
+
 /// Files being written for a folder. Dropping it without [`commit`](Self::commit) leaves the folder as it was.
 pub(crate) struct StagedFolder {
     // Dropped in this order, so that a folder which we made is empty by the time it is removed.
+    _lock: File,
     staging: TempDir,
     target: Target,
     earlier: BTreeSet<String>,
@@ -48,8 +54,16 @@ impl StagedFolder {
         let is_inside = |name: &&str| Path::new(name).components().all(|c| matches!(c, Component::Normal(_)));
         let earlier: BTreeSet<String> = listed.lines().filter(is_inside).map(String::from).collect();
         earlier.iter().try_for_each(|name| super::refuse_overwrite(&path.join(name), inputs))?;
-        let staging = tempfile::Builder::new().prefix(".pirnakit-").suffix(".part").tempdir_in(path);
-        Ok(Self { staging: staging.map_err(failed)?, target, earlier, files: Vec::new() })
+        clear_abandoned(path)?;
+        let staging = tempfile::Builder::new()
+            .prefix(STAGING_PREFIX)
+            .suffix(STAGING_SUFFIX)
+            .tempdir_in(path)
+            .map_err(failed)?;
+        let lock = File::create(staging.path().join(LOCK)).map_err(failed)?;
+        // Some network file systems have no locks. Then nothing is ever found abandoned, which is safe.
+        let _ = lock.try_lock();
+        Ok(Self { _lock: lock, staging, target, earlier, files: Vec::new() })
     }
 
     /// Fails if writing `name` would replace a file that is not ours.
@@ -118,6 +132,25 @@ impl StagedFolder {
     }
 }
 
+/// Removes what killed runs had staged in `folder`, and fails if a living one is at work there.
+fn clear_abandoned(folder: &Path) -> Result<()> {
+    let is_staging = |name: &str| name.starts_with(STAGING_PREFIX) && name.ends_with(STAGING_SUFFIX);
+    let entries = fs::read_dir(folder).map_err(|error| Error::io(folder.display(), error))?.flatten();
+    for staging in
+        entries.filter(|entry| entry.file_name().to_str().is_some_and(is_staging)).map(|entry| entry.path())
+    {
+        match File::open(staging.join(LOCK)).map(|lock| lock.try_lock()) {
+            // A run that was killed between its moves holds part of the earlier result.
+            Ok(Ok(())) if !staging.join("old").exists() => drop(fs::remove_dir_all(staging)),
+            Ok(Err(TryLockError::WouldBlock)) => {
+                return Err(Error::in_file(folder.display(), "another run is writing here"));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
 fn create_parent(path: &Path) -> std::io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }
@@ -173,6 +206,18 @@ mod tests {
         let parent = tempfile::tempdir().unwrap();
         drop(write(&parent.path().join("out"), &["a"]).unwrap());
         assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn a_killed_runs_files_are_cleared_and_a_living_runs_are_not() {
+        let folder = tempfile::tempdir().unwrap();
+        let living = write(folder.path(), &["a"]).unwrap();
+        assert!(write(folder.path(), &["a"]).is_err());
+        let StagedFolder { _lock: lock, staging, .. } = living;
+        let abandoned = staging.keep();
+        drop(lock);
+        write(folder.path(), &["a"]).unwrap().commit().unwrap();
+        assert!(!abandoned.exists());
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::io::{self, Cursor, Read};
 use std::ops::Range;
 use std::path::Path;
 
+use super::bgzf::WholeBgzf;
 use crate::{Error, Result};
 
 /// The longest line accepted: room for a chromosome that is not wrapped.
@@ -32,7 +33,7 @@ impl Input {
 
     /// Reads from any source, such as an upload.
     pub fn new(name: impl Display, reader: impl Read + Send + 'static) -> Result<Self> {
-        let mut input = Self { name: name.to_string(), reader: Box::new(reader) };
+        let mut input = Self { name: name.to_string(), reader: Box::new(WholeBgzf::new(reader)) };
         if input.peek(MAGIC_BYTES)?.len() == MAGIC_BYTES {
             let decoded = niffler::send::get_reader(input.reader);
             input.reader = decoded.map_err(|error| Error::in_file(&input.name, error))?.0;

@@ -2,6 +2,7 @@
 
 mod alignments;
 mod assembly_file;
+mod bgzf;
 pub(crate) mod bigwig;
 mod fastx;
 mod folder;

@@ -1,9 +1,5 @@
 //! Opening a file of sequencing reads, whose format is known by its content.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-
 use super::alignments::AlignmentReader;
 use super::{FastxReader, Input, Lines};
 use crate::{Error, Result};
@@ -11,8 +7,6 @@ use crate::{Error, Result};
 /// How a sample saved by the per-sample step begins.
 pub(crate) const SAVED_SAMPLE_MAGIC: &[u8] = b"PIRNAKIT-SAMPLE\n";
 
-/// The empty block that ends BGZF data (SAM specification, section 4.1.2).
-const BGZF_END: &[u8; 28] = b"\x1f\x8b\x08\x04\0\0\0\0\0\xff\x06\0BC\x02\0\x1b\0\x03\0\0\0\0\0\0\0\0\0";
 const HEAD_BYTES: usize = 1 << 16;
 
 /// A file of reads, ready to be read.
@@ -25,15 +19,6 @@ pub(crate) enum ReadsFile {
 }
 
 impl ReadsFile {
-    /// Opens `path`, or standard input for `-`.
-    pub fn open(path: &Path) -> Result<Self> {
-        if path == Path::new("-") {
-            return Self::new(Input::new("standard input", WholeBgzf::new(io::stdin()))?);
-        }
-        let file = File::open(path).map_err(|error| Error::io(path.display(), error))?;
-        Self::new(Input::new(path.display(), WholeBgzf::new(file))?)
-    }
-
     pub fn new(mut input: Input) -> Result<Self> {
         let head = input.peek(SAVED_SAMPLE_MAGIC.len())?;
         if head.starts_with(b"BAM\x01") {
@@ -67,39 +52,9 @@ impl ReadsFile {
     }
 }
 
-/// Fails at the end of BGZF data without its closing block. A BAM file cut between two blocks is
-/// valid gzip, so nothing else would notice.
-struct WholeBgzf<R> {
-    inner: R,
-    head: Vec<u8>,
-    tail: Vec<u8>,
-}
-
-impl<R> WholeBgzf<R> {
-    fn new(inner: R) -> Self {
-        Self { inner, head: Vec::new(), tail: Vec::new() }
-    }
-}
-
-impl<R: Read> Read for WholeBgzf<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.inner.read(buffer)?;
-        let kept = BGZF_END.len();
-        self.head.extend_from_slice(&buffer[..count.min(kept - self.head.len())]);
-        self.tail.extend_from_slice(&buffer[count.saturating_sub(kept)..count]);
-        self.tail.drain(..self.tail.len().saturating_sub(kept));
-        let is_bgzf = self.head.starts_with(&BGZF_END[..4]) && self.head.get(12..14) == Some(b"BC");
-        if count == 0 && !buffer.is_empty() && is_bgzf && self.tail != BGZF_END {
-            let message = "the file is cut short: its end-of-file block is missing";
-            return Err(io::Error::new(io::ErrorKind::InvalidData, message));
-        }
-        Ok(count)
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
+    use std::io::{Cursor, Write};
 
     use noodles::sam::alignment::io::Write as _;
     use noodles::{bam, sam};
@@ -108,7 +63,7 @@ mod tests {
     use crate::io::AlignedRead;
 
     fn records(bytes: &[u8]) -> Result<usize> {
-        let input = Input::new("test", WholeBgzf::new(io::Cursor::new(bytes.to_vec())))?;
+        let input = Input::new("test", Cursor::new(bytes.to_vec()))?;
         let ReadsFile::Alignments(mut reader) = ReadsFile::new(input)? else {
             panic!("not read as alignments")
         };

@@ -13,6 +13,8 @@ const EXTENSIONS: &[&str] = &[
     "gz", "bgz", "bz2", "xz", "zst", "fq", "fastq", "fa", "fasta", "fna", "sam", "bam", "bed", "bed2", "txt",
     "tsv", "csv", "sample",
 ];
+/// A title may stand above the header.
+const MAX_HEADER_ROW: usize = 5;
 const MAX_SHEET_BYTES: u64 = 1 << 26;
 
 /// The files of one sample, such as its lanes.
@@ -63,7 +65,8 @@ pub fn read_sample_sheet(path: &Path) -> Result<Vec<SampleFiles>> {
     let layout =
         layout.ok_or_else(|| Error::in_file(&name, "a sample sheet needs the columns sample and file"))?;
     let mut samples: Vec<SampleFiles> = Vec::new();
-    for row in rows(&text, layout.delimiter).skip(1) {
+    let listed = rows(&text, layout.delimiter).skip(layout.header_row + 1);
+    for row in listed.filter(|row| !row[0].starts_with(b"#")) {
         let line = row.position().map_or(0, csv::Position::line);
         let cell =
             |column: usize| row.get(column).filter(|cell| !cell.is_empty()).map(String::from_utf8_lossy);
@@ -89,6 +92,7 @@ pub fn read_sample_sheet(path: &Path) -> Result<Vec<SampleFiles>> {
 
 struct Layout {
     delimiter: u8,
+    header_row: usize,
     name: usize,
     file: usize,
     group: Option<usize>,
@@ -97,19 +101,26 @@ struct Layout {
 impl Layout {
     fn of(text: &[u8]) -> Option<Self> {
         b"\t,;".iter().find_map(|&delimiter| {
-            let letters = |cell: &[u8]| -> Vec<u8> {
-                cell.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase).collect()
-            };
-            let header: Vec<Vec<u8>> = rows(text, delimiter).next()?.iter().map(letters).collect();
-            let find = |names: &[&str]| {
-                names.iter().find_map(|name| header.iter().position(|c| c == name.as_bytes()))
-            };
-            Some(Self {
-                delimiter,
-                name: find(NAME_COLUMNS)?,
-                file: find(FILE_COLUMNS)?,
-                group: find(GROUP_COLUMNS),
-            })
+            rows(text, delimiter)
+                .zip(0..MAX_HEADER_ROW)
+                .find_map(|(row, header_row)| Self::of_header(&row, delimiter, header_row))
+        })
+    }
+
+    fn of_header(row: &csv::ByteRecord, delimiter: u8, header_row: usize) -> Option<Self> {
+        let letters = |cell: &[u8]| -> Vec<u8> {
+            cell.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase).collect()
+        };
+        let header: Vec<Vec<u8>> = row.iter().map(letters).collect();
+        let find = |names: &[&str]| {
+            names.iter().find_map(|name| header.iter().position(|cell| cell == name.as_bytes()))
+        };
+        Some(Self {
+            delimiter,
+            header_row,
+            name: find(NAME_COLUMNS)?,
+            file: find(FILE_COLUMNS)?,
+            group: find(GROUP_COLUMNS),
         })
     }
 }
@@ -117,7 +128,7 @@ impl Layout {
 /// The rows that hold anything. Rows of any length, read as bytes from memory, cannot fail.
 fn rows(text: &[u8], delimiter: u8) -> impl Iterator<Item = csv::ByteRecord> {
     let mut reader = csv::ReaderBuilder::new();
-    reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All).comment(Some(b'#'));
+    reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
     reader
         .from_reader(text)
         .into_byte_records()

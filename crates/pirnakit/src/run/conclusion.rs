@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::screened::LONG_RNAS;
 use super::verdicts::ReadClass;
 use super::{ClusterSearch, Findings, Library, SampleSummary, SettingsUsed, Summary};
 use crate::library::Discarded;
-use crate::search::Class;
 
 /// Under this share of placed reads, the genome is likely the wrong one or the library contaminated.
 const LEAST_PLACED_SHARE: f64 = 0.25;
@@ -110,9 +110,7 @@ pub(super) fn warnings(sample: &SampleSummary, settings: &SettingsUsed) -> Vec<S
 
 /// The reads that are pieces of structural RNAs, or of no known class and not of miRNA size.
 fn degradation(library: &Library, min_length: usize) -> u64 {
-    use Class::{OtherRna, RRna, SnRna, SnoRna, TRna, VaultRna, YRna};
-    let structural =
-        [RRna, TRna, YRna, VaultRna, SnRna, SnoRna, OtherRna].map(|class| library.reads_of(class.name()));
+    let structural = LONG_RNAS.map(|class| library.reads_of(class.name()));
     let unknown = library.classes.iter().filter(|reads| {
         [ReadClass::Other, ReadClass::Unplaced].iter().any(|class| class.name() == reads.class)
     });

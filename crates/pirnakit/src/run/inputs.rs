@@ -1,6 +1,6 @@
 //! Reading the references and pooling the samples.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hashbrown::HashSet;
 use rayon::prelude::*;
@@ -10,6 +10,7 @@ use super::screened::SpikeIns;
 use crate::genome::Reference;
 use crate::io::{Input, SampleFiles, read_reference};
 use crate::library::{Alignments, Pool, PoolBuilder, Sample};
+use crate::model::{Model, Predictor};
 use crate::search::Screen;
 use crate::{Error, Job, Result};
 
@@ -19,13 +20,22 @@ pub(super) struct References {
     pub transposons: Option<Reference>,
     pub spike_ins: Option<SpikeIns>,
     pub screen: Screen,
+    pub predictor: Predictor,
 }
 
 impl References {
     pub fn read(settings: &Settings, job: &Job) -> Result<Self> {
-        let screen = settings.screen.as_deref().map(|path| Screen::builtin().with_fasta(Input::open(path)?));
+        let predictor = Predictor::new(Model::open(&settings.model)?, super::learn::raw())?;
+        if predictor.wanted().loci || predictor.wanted().numbers {
+            return Err(Error::Usage(format!(
+                "{} needs more than sequences; run weighs a read's place itself, so give it a model of sequence alone",
+                settings.model.display()
+            )));
+        }
+        let extend = |screen: Screen, path: &PathBuf| screen.with_fasta(Input::open(path)?);
         Ok(Self {
-            screen: screen.transpose()?.unwrap_or_else(|| Screen::builtin().clone()),
+            predictor,
+            screen: settings.ncrna.iter().try_fold(Screen::builtin().clone(), extend)?,
             spike_ins: settings.spike_ins.as_deref().map(SpikeIns::read).transpose()?,
             transposons: reference(settings.transposons.as_deref(), job)?,
             genome: reference(settings.genome.as_deref(), job)?,

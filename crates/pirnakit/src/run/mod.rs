@@ -6,6 +6,7 @@
 mod accounts;
 mod conclusion;
 mod inputs;
+mod learn;
 mod screened;
 mod settings;
 mod signs;
@@ -26,9 +27,10 @@ use self::screened::Screened;
 use self::survey::Survey;
 use self::verdicts::Verdicts;
 use crate::cluster::{self, Calls};
-use crate::io::{SampleFiles, StagedFolder, refuse_overwrite};
+use crate::io::{Output, SampleFiles, StagedFolder, refuse_overwrite};
 use crate::library::transposons::{Matches, SampleCounts};
 use crate::library::{Alignments, Family, Hits, PlacedReads, Pool, Sample};
+use crate::model::Model;
 use crate::{Error, Job, Result};
 
 const SUMMARY: &str = "summary.json";
@@ -50,14 +52,22 @@ pub fn run(samples: &[SampleFiles], settings: &Settings, output: &Path, job: &Jo
     inputs::check(samples, settings)?;
     let mut folder = StagedFolder::create(output, &settings.inputs(samples))?;
     tables::ALWAYS_WRITTEN.iter().chain([&SUMMARY]).try_for_each(|name| folder.check(name))?;
-    let summary = job.install(|| {
+    let model_output = settings
+        .learn_model
+        .as_deref()
+        .map(|path| refuse_overwrite(path, settings.inputs(samples)).and_then(|()| Output::create(path)))
+        .transpose()?;
+    let (summary, model) = job.install(|| {
         let references = References::read(settings, job)?;
         let (pool, alignments) = inputs::pool(samples, settings, references.genome.as_ref(), job)?;
         analyse(&pool, alignments, &references, settings, &mut folder, job)
     })?;
     write_from_summary(&summary, &mut folder)?;
     job.check()?;
-    folder.commit().map(|()| summary)
+    folder.commit()?;
+    // A library too poor to learn from does not cost the user the rest of the result.
+    model.zip(model_output).map(|(model, output)| model?.save(output)).transpose()?;
+    Ok(summary)
 }
 
 /// Adds the files that need nothing but the summary. `summary.json` comes last, as the mark of a whole result.
@@ -98,7 +108,7 @@ fn analyse(
     settings: &Settings,
     folder: &mut StagedFolder,
     job: &Job,
-) -> Result<Summary> {
+) -> Result<(Summary, Option<Result<Model>>)> {
     let screened = Screened::new(pool, references, job)?;
     let size_range = signs::size_range(pool, &screened, settings.sizes.clone());
     let sizes = size_range.min..=size_range.max;
@@ -127,10 +137,13 @@ fn analyse(
     job.begin("Weighing the evidence", None);
     let (pooled_signs, sample_signs) = signs::signs(&findings, size_range.source);
     let pirnas_found = pooled_signs.pirnas_found || sample_signs.iter().any(|signs| signs.pirnas_found);
-    let verdicts = Verdicts::new(&findings, pirnas_found, job)?;
+    let verdicts = Verdicts::new(&findings, pirnas_found, &references.predictor, job)?;
     tables::write_from_findings(&findings, &verdicts, folder, job)?;
     let (pooled, samples) =
         accounts::libraries(&findings, &verdicts, &settings.trimming.lengths, pooled_signs, sample_signs);
+    let learn =
+        |_| learn::learn(&findings, references.genome.as_ref(), &references.predictor, settings.seed, job);
+    let learned = settings.learn_model.as_ref().map(learn);
     let mut summary = Summary {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         conclusion: String::new(),
@@ -142,11 +155,11 @@ fn analyse(
         pooled,
         samples,
         cluster_search: hits.is_some().then(|| conclusion::cluster_search(&findings)),
-        learned_model: None,
+        learned_model: learned.iter().flatten().map(|(_, figures)| figures.clone()).next(),
         chromosomes: accounts::chromosomes_to_show(&findings),
         clusters: findings.calls.clusters.into_iter().map(|measured| measured.cluster).collect(),
         transposons: findings.transposons.map(|transposons| transposons.families).unwrap_or_default(),
     };
     summary.conclusion = conclusion::sentence(&summary);
-    Ok(summary)
+    Ok((summary, learned.map(|learned| learned.map(|(model, _)| model))))
 }

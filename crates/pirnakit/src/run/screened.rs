@@ -8,10 +8,13 @@ use rayon::prelude::*;
 use super::inputs::References;
 use crate::io::{FastxReader, Input};
 use crate::library::Pool;
-use crate::search::{Finding, PLACED_LENGTHS};
+use crate::search::{Class, Finding, PLACED_LENGTHS};
 use crate::sequence::is_unambiguous;
 use crate::{Error, Job, Result};
 
+/// The classes whose reads are pieces of longer RNAs.
+pub(super) const LONG_RNAS: [Class; 7] =
+    [Class::RRna, Class::TRna, Class::YRna, Class::VaultRna, Class::SnRna, Class::SnoRna, Class::OtherRna];
 const ROWS_PER_REPORT: usize = 1 << 14;
 /// A read belongs to a spike-in if they share this many bases, or the whole of a shorter spike-in.
 const SHARED_BASES: usize = 18;

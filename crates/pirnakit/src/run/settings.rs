@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use super::SettingsUsed;
 use crate::io::SampleFiles;
 use crate::library::Trimming;
+use crate::model::DEFAULT_MODEL;
+use crate::runtime::DEFAULT_SEED;
 use crate::search::MAX_MISMATCHES;
 use crate::{Error, Result};
 
@@ -23,7 +25,13 @@ pub struct Settings {
     /// Spike-in RNAs as FASTA.
     pub spike_ins: Option<PathBuf>,
     /// The species' own structural RNAs and miRNAs as FASTA, beside the built-in ones.
-    pub screen: Option<PathBuf>,
+    pub ncrna: Vec<PathBuf>,
+    /// The model that judges sequences: a file, or the name of a built-in one. It must need no loci.
+    pub model: PathBuf,
+    /// Where to save a model learned from the reads.
+    pub learn_model: Option<PathBuf>,
+    /// The seed of the random choices in learning it.
+    pub seed: u64,
     /// The piRNA sizes; `None` infers them.
     pub sizes: Option<RangeInclusive<usize>>,
     /// Whether to write coverage tracks.
@@ -38,7 +46,10 @@ impl Default for Settings {
             transposons: None,
             transposon_mismatches: 2,
             spike_ins: None,
-            screen: None,
+            ncrna: Vec::new(),
+            model: DEFAULT_MODEL.into(),
+            learn_model: None,
+            seed: DEFAULT_SEED,
             sizes: None,
             tracks: true,
         }
@@ -68,23 +79,26 @@ impl Settings {
 
     /// Every file that the run reads.
     pub(super) fn inputs<'a>(&'a self, samples: &'a [SampleFiles]) -> Vec<&'a Path> {
-        let references =
-            [&self.genome, &self.transposons, &self.spike_ins, &self.screen].into_iter().flatten();
+        let references = [&self.genome, &self.transposons, &self.spike_ins]
+            .into_iter()
+            .flatten()
+            .chain(&self.ncrna)
+            .chain(Some(&self.model).filter(|model| model.is_file()));
         samples.iter().flat_map(|sample| &sample.files).chain(references).map(PathBuf::as_path).collect()
     }
 
     pub(super) fn used(&self, aligned_input: bool) -> SettingsUsed {
-        let name = |path: &Option<PathBuf>| Some(path.as_ref()?.file_name()?.to_string_lossy().into_owned());
+        let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         SettingsUsed {
             min_length: *self.trimming.lengths.start(),
             max_length: *self.trimming.lengths.end(),
-            genome: name(&self.genome),
+            genome: self.genome.as_ref().map(name),
             aligned_input,
-            transposons: name(&self.transposons),
+            transposons: self.transposons.as_ref().map(name),
             transposon_mismatches: self.transposon_mismatches,
-            spike_ins: name(&self.spike_ins),
-            screen: name(&self.screen),
-            model: "starts with U".to_owned(),
+            spike_ins: self.spike_ins.as_ref().map(name),
+            ncrna: self.ncrna.iter().map(name).collect(),
+            model: name(&self.model),
         }
     }
 }

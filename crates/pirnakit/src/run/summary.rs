@@ -55,8 +55,8 @@ pub struct SettingsUsed {
     pub transposon_mismatches: u8,
     /// The spike-ins' file name.
     pub spike_ins: Option<String>,
-    /// The file name of the RNAs added to the screen.
-    pub screen: Option<String>,
+    /// The names of the files whose RNAs were added to the screen.
+    pub ncrna: Vec<String>,
     /// The model's name, or its file's.
     pub model: String,
 }

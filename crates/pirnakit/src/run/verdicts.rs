@@ -5,12 +5,16 @@ use rayon::prelude::*;
 use super::screened::Exclusion;
 use super::{CallCounts, Findings};
 use crate::cluster::verdict::{Evidence, Joint, Priors};
+use crate::io::Rows;
 use crate::library::bias::count_cap;
 use crate::library::complement::{self, Antisense};
 use crate::library::transposons::SIRNA_SIZES;
+use crate::model::Predictor;
 use crate::search::Class;
-use crate::sequence::{Sequences, is_unambiguous};
+use crate::sequence::is_unambiguous;
 use crate::{Job, Result};
+
+const ROWS_PER_BATCH: usize = 1 << 14;
 
 /// The classes of kept reads, in the order in which they are tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +73,7 @@ pub(super) struct Verdicts {
 
 impl Verdicts {
     /// In libraries without a sign of piRNAs, only the sequences of clusters can be called.
-    pub fn new(findings: &Findings, pirnas_found: bool, job: &Job) -> Result<Self> {
+    pub fn new(findings: &Findings, pirnas_found: bool, predictor: &Predictor, job: &Job) -> Result<Self> {
         let pool = findings.pool;
         let candidates: Vec<usize> =
             findings.candidates().filter(|&row| is_unambiguous(&pool.sequences[row])).collect();
@@ -85,10 +89,15 @@ impl Verdicts {
             .into_iter()
             .filter(|&row| pirnas_found || verdicts.rows[row].evidence.cluster)
             .collect();
-        let sequences: Sequences = weighed.iter().map(|&row| &pool.sequences[row]).collect();
-        let probabilities: Vec<f32> =
-            sequences.iter().map(|s| if s[0] == b'T' { 0.75 } else { 0.25 }).collect();
-        for (row, probability) in weighed.into_iter().zip(probabilities) {
+        job.begin("Judging sequences", Some(weighed.len() as u64));
+        let judge = |batch: &[usize]| -> Result<Vec<f32>> {
+            let rows = Rows::from_sequences(batch.iter().map(|&row| &pool.sequences[row]).collect());
+            job.advance(batch.len() as u64)?;
+            Ok(predictor.predict(&rows, job)?.iter().map(|verdict| verdict.probability as f32).collect())
+        };
+        let probabilities: Vec<Vec<f32>> =
+            weighed.par_chunks(ROWS_PER_BATCH).map(judge).collect::<Result<_>>()?;
+        for (row, probability) in weighed.into_iter().zip(probabilities.into_iter().flatten()) {
             verdicts.rows[row].weighed =
                 Some((probability, priors.join(probability, verdicts.rows[row].evidence)));
         }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::alignments::Alignments;
 use super::tally::Tally;
 use crate::genome::Reference;
-use crate::io::{ReadsFile, SampleFiles};
+use crate::io::{Input, ReadsFile, SampleFiles};
 use crate::search::{AdapterChoice, PLACED_LENGTHS, ReadLayout};
 use crate::sequence::Sequences;
 use crate::{Error, Job, Result};
@@ -163,7 +163,7 @@ impl Collector {
         job: &Job,
     ) -> Result<()> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let file = match ReadsFile::open(path)? {
+        let file = match ReadsFile::new(Input::open(path)?)? {
             ReadsFile::Fastx(reader) => unaligned::read_fastx(reader, trimming, self, job),
             ReadsFile::List(lines) => unaligned::read_list(lines, trimming, self, job),
             ReadsFile::Alignments(reader) => aligned::read(reader, trimming, genome, self, job),
