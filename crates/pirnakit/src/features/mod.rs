@@ -8,7 +8,9 @@ mod blocks;
 mod extractor;
 mod gapped;
 mod matrix;
+mod mining;
 mod pool;
+mod prepared;
 mod registry;
 mod sample;
 

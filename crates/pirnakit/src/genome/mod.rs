@@ -2,11 +2,13 @@
 
 mod assembly;
 mod locus;
+mod lookup;
 mod names;
 mod reference;
 
 pub use assembly::{Assembly, Chromosome, Landmarks, chromosome_key};
 pub use locus::{ChromosomeId, Locus, Strand};
+pub(crate) use lookup::NameLookup;
 pub use names::ChromosomeNames;
 pub use reference::Reference;
 pub(crate) use reference::{WORD_BASES, pack};

@@ -1,7 +1,6 @@
 //! Fisher's linear discriminant, with the cut-off of Zhang, Wang and Kang 2011.
 
 use nalgebra::{DMatrix, DVector};
-use rayon::prelude::*;
 
 use super::Solution;
 use crate::features::{Matrix, column_moments};
@@ -11,8 +10,6 @@ use crate::{Error, Job, Result};
 /// Added to the scatter's diagonal, as a share of its mean. The frequencies of one k sum to 1, so
 /// the scatter is singular without it.
 const RIDGE: f64 = 1e-3;
-const ROWS_AT_ONCE: usize = 1024;
-const CHUNKS_AT_ONCE: usize = 8;
 
 /// w = (S + ridge)⁻¹(μ₊ − μ₋) with S the pooled covariance. The decision value is the projection in
 /// standard deviations above the negatives' mean, less `cutoff`.
@@ -25,26 +22,25 @@ pub(crate) fn fisher_discriminant(
     let width = matrix.width();
     let classes =
         [false, true].map(|class| (0..labels.len()).filter(|&row| labels[row] == class).collect::<Vec<_>>());
-    let mut means = [DVector::zeros(width), DVector::zeros(width)];
-    for (row, &label) in matrix.rows().zip(labels) {
-        let (mean, count) = (&mut means[usize::from(label)], classes[usize::from(label)].len() as f64);
-        mean.iter_mut().zip(row).for_each(|(mean, &value): (&mut f64, _)| *mean += f64::from(value) / count);
-    }
-    let scatter_of = |rows: &[usize]| {
-        let centred = |column, at: usize| {
-            f64::from(matrix.row(rows[at])[column]) - means[usize::from(labels[rows[at]])][column]
-        };
-        let deviations = DMatrix::from_fn(width, rows.len(), centred);
-        &deviations * deviations.transpose()
-    };
+    let mut means = [DVector::<f64>::zeros(width), DVector::zeros(width)];
     let mut scatter = DMatrix::<f64>::zeros(width, width);
-    for rows in Vec::from_iter(0..labels.len()).chunks(ROWS_AT_ONCE * CHUNKS_AT_ONCE) {
+    let mut filled: Vec<(usize, f64)> = Vec::new();
+    for (row, &label) in matrix.rows().zip(labels) {
         job.check()?;
-        rows.par_chunks(ROWS_AT_ONCE)
-            .map(scatter_of)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|part| scatter += part);
+        // A piRNA has under a tenth of the k-mers, so passing over zeros saves 99% of the products.
+        filled.clear();
+        filled
+            .extend(row.iter().map(|&value| f64::from(value)).enumerate().filter(|(_, value)| *value != 0.0));
+        for (at, &(column, value)) in filled.iter().enumerate() {
+            means[usize::from(label)][column] += value;
+            let products = &mut scatter.as_mut_slice()[column * width..][..width];
+            filled[at..].iter().for_each(|&(other, other_value)| products[other] += value * other_value);
+        }
+    }
+    // Only the lower triangle is filled, which is all that the factorisation reads.
+    for (mean, rows) in means.iter_mut().zip(&classes) {
+        *mean /= rows.len() as f64;
+        scatter.syger(-(rows.len() as f64), mean, mean, 1.0);
     }
     let ridge = RIDGE * scatter.trace() / width as f64 + f64::EPSILON;
     scatter.set_diagonal(&scatter.diagonal().add_scalar(ridge));
@@ -71,4 +67,22 @@ pub(crate) fn fisher_discriminant(
         basis_size: 1,
         converged: true,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn weights_are_the_inverse_scatter_times_the_difference_of_the_means() {
+        // Each class has the scatter [[4, 2], [2, 2]] and the means differ by (3, 1), so w ∝ (2, −1).
+        let deviations = [[1.0, 1.0], [-1.0, -1.0], [1.0, 0.0], [-1.0, 0.0]];
+        let rows = [[0.0, 0.0], [3.0, 1.0]].map(|[x, y]| deviations.map(|[dx, dy]| [x + dx, y + dy]));
+        let matrix = Matrix::new(2, rows.as_flattened().as_flattened().to_vec());
+        let labels = [[false; 4], [true; 4]].concat();
+        let solution = fisher_discriminant(&matrix, &labels, 0.0, &Job::new(None).unwrap()).unwrap();
+        let mut weights = [0.0; 2];
+        solution.expansions[0].add_values(&Matrix::new(2, vec![1.0, 0.0, 0.0, 1.0]), &mut weights);
+        assert!(weights[0] > 0.0 && (weights[0] / weights[1] + 2.0).abs() < 0.01, "{weights:?}");
+    }
 }

@@ -31,8 +31,8 @@ pub struct Match {
 }
 
 /// Every short word of a reference, with the bases around it.
-pub struct ConsensusIndex<'a> {
-    reference: &'a Reference,
+pub struct ConsensusIndex {
+    reference: Reference,
     word_length: usize,
     word_starts: Vec<u32>,
     positions: Vec<u32>,
@@ -42,9 +42,9 @@ pub struct ConsensusIndex<'a> {
     changes: Ragged<u64>,
 }
 
-impl<'a> ConsensusIndex<'a> {
+impl ConsensusIndex {
     /// Indexes `reference`.
-    pub fn new(reference: &'a Reference) -> Result<Self> {
+    pub fn new(reference: &Reference) -> Result<Self> {
         if reference.total_length() > MAX_BASES {
             return Err(Error::Data(format!(
                 "the transposon sequences hold more than {} million bases; \
@@ -72,6 +72,7 @@ impl<'a> ConsensusIndex<'a> {
             flanks[*slot as usize] = before | reference.word(position + word_length as u64) << (2 * FLANK);
             positions[*slot as usize] = position as u32;
         }
+        let reference = reference.clone();
         Ok(Self { reference, word_length, word_starts, positions, flanks, changes: changes(word_length) })
     }
 
@@ -97,7 +98,7 @@ impl<'a> ConsensusIndex<'a> {
     pub fn mismatch_offsets(&self, sequence: &[u8], found: &Match) -> Vec<usize> {
         let position = self.reference.extent(found.locus.chromosome).start + found.locus.start;
         let reversed = found.locus.strand == Strand::Minus;
-        let offsets = Oriented { sequence, reversed }.mismatches(self.reference, position);
+        let offsets = Oriented { sequence, reversed }.mismatches(&self.reference, position);
         let mut offsets: Vec<_> =
             offsets.map(|at| if reversed { sequence.len() - 1 - at } else { at }).collect();
         offsets.sort_unstable();
@@ -142,7 +143,7 @@ impl<'a> Probe<'a> {
 }
 
 struct Search<'a> {
-    index: &'a ConsensusIndex<'a>,
+    index: &'a ConsensusIndex,
     /// The mismatches of the best matches so far, or the most allowed.
     limit: u8,
     matches: &'a mut Vec<Match>,
@@ -193,7 +194,7 @@ impl Search<'_> {
     }
 
     fn try_place(&mut self, read: Oriented, start: u64) {
-        let (reference, length) = (self.index.reference, read.sequence.len());
+        let (reference, length) = (&self.index.reference, read.sequence.len());
         if !matches!(reference.contigs_in(start..start + 1), [contig] if start + length as u64 <= contig.end)
         {
             return;

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod consensus;
+mod inverted_repeats;
 mod kits;
 mod placement;
 mod screen;
@@ -11,6 +12,8 @@ mod words;
 
 pub use adapter::{AdapterChoice, ReadLayout};
 pub use consensus::{ConsensusIndex, MAX_MISMATCHES, Match};
+pub(crate) use inverted_repeats::inverted_repeats;
+pub use inverted_repeats::{InvertedRepeat, bracketing_repeats};
 pub use kits::{FIVE_PRIME_ADAPTER, KITS, Kit};
 pub use placement::{Hit, PLACED_LENGTHS, Placed, Placement, Window};
 pub use screen::{Class, Finding, Gene, Screen};

@@ -17,6 +17,11 @@ built_in! {
     motifs::Motifs,
     composition::Composition,
     structure::Structure,
+    kmers::Kmers,
+    mined_motifs::MinedMotifs,
+    pairing::Pairing,
+    flanks::Flanks,
+    inverted_repeats::InvertedRepeats,
     columns::TableColumns,
 }
 
