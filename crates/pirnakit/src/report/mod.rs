@@ -1,1 +1,5 @@
-//! Plots, pages and the files of a run.
+//! Plots and pages.
+
+mod plot;
+
+pub use plot::{LineChart, Series, Svg};
