@@ -1,10 +1,14 @@
-"""`pirnakit run` against cutadapt, bowtie and samtools; clusters against published and planted ones."""
+"""`pirnakit run` against cutadapt, bowtie and samtools; clusters against published and planted ones.
+
+The job at scale has a genome of PIRNAKIT_MEGABASES million bases: 300 unless set, and 3000 for a mammal's.
+"""
 
 import gzip
 import subprocess
 import sys
 
-from harness import DATA, SCRATCH, Figure, best_seconds, pirnakit, ratio
+from bench_placement import EXAMPLES, MEGABASES, call
+from harness import DATA, SCRATCH, Figure, best_seconds, pirnakit, ratio, seconds_and_peak_megabytes
 from planted import Planted, per_base_f1, read_bed
 
 FOLDER = SCRATCH / "run"
@@ -71,6 +75,20 @@ def planted_clusters() -> list[Figure]:
     return figures
 
 
+def at_scale() -> list[Figure]:
+    call("cargo", "build", "--quiet", "--release", "--example", "simulate_library")
+    figures = []
+    for suffix, scaffolds in [("", []), (" in 100,000 scaffolds", [100_000])]:
+        folder = SCRATCH / "_".join(map(str, ["simulated", MEGABASES, *scaffolds]))
+        if not (folder / "reads.fq.gz").exists():
+            call(EXAMPLES / "simulate_library", folder, MEGABASES, *scaffolds)
+        arguments = [folder / "reads.fq.gz", "--genome", folder / "genome.fa", "-o", FOLDER / "scale"]
+        seconds, megabytes = seconds_and_peak_megabytes("run", *arguments, threads=2)
+        name = f"a simulated {MEGABASES} Mb genome{suffix}, two threads"
+        figures.append(Figure(name, seconds, "s", f"{megabytes:,.0f} MB at the peak"))
+    return figures
+
+
 def run() -> list[Figure]:
     FOLDER.mkdir(exist_ok=True)
-    return speed() + published_clusters() + planted_clusters()
+    return speed() + published_clusters() + planted_clusters() + at_scale()
