@@ -25,6 +25,7 @@ mod learn;
 pub mod model;
 
 pub mod evaluate;
+pub mod negatives;
 
 pub mod library;
 

@@ -4,6 +4,7 @@ mod evaluate;
 mod features;
 mod fold;
 mod models;
+mod negatives;
 mod predict;
 mod run;
 mod train;
@@ -20,6 +21,7 @@ pub enum Command {
     Fold(fold::Arguments),
     Run(Box<run::Arguments>),
     Features(features::Arguments),
+    Negatives(negatives::Arguments),
     Models(models::Arguments),
 }
 
@@ -32,6 +34,7 @@ impl Command {
             Self::Fold(arguments) => fold::execute(arguments, session),
             Self::Run(arguments) => run::execute(*arguments, session),
             Self::Features(arguments) => features::execute(arguments, session),
+            Self::Negatives(arguments) => negatives::execute(arguments, session),
             Self::Models(arguments) => models::execute(arguments),
         }
     }

@@ -1,6 +1,7 @@
 //! Formats in, formats out, and writes that are whole or absent.
 
 mod alignments;
+mod annotation;
 mod assembly_file;
 mod bgzf;
 pub(crate) mod bigwig;
@@ -15,6 +16,7 @@ mod sample_sheet;
 pub mod tsv;
 
 pub(crate) use alignments::{AlignedRead, AlignmentReader};
+pub use annotation::{Annotation, FeatureKind};
 pub use assembly_file::read_assembly;
 pub use fastx::{FastxReader, FastxRecord};
 pub(crate) use folder::{StagedFolder, safe_names};
