@@ -1,6 +1,7 @@
 //! How good a classifier is, honestly measured: splits, metrics, and two trivial rules beside it.
 
 mod baselines;
+mod comparison;
 mod metrics;
 mod report;
 mod sampling;
@@ -9,6 +10,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use baselines::length_warning;
+pub use comparison::{Comparison, Sweep, SweepPoint};
 pub use metrics::{Metrics, Spread};
 pub use report::{ClassResult, Evaluation, Outcome};
 pub use sampling::{Sampling, draw};
@@ -134,6 +136,13 @@ pub fn score_model(
     let mut calls: Vec<Calls> = [name].into_iter().chain(baselines::NAMES).map(Calls::new).collect();
     calls.iter_mut().zip(folds).for_each(|(calls, fold)| calls.add_fold(rows, &all, &fold));
     Ok(Evaluation::new(calls, &data, None))
+}
+
+/// The training rows and the test rows of the first of `protocol`'s folds, before any sampling.
+pub fn hold_out(data: &TrainingData, protocol: &Protocol) -> Result<(TrainingData, TrainingData)> {
+    let protocol = Protocol { folds: protocol.folds.max(2), ..*protocol };
+    let (training, test) = split(data, &protocol, &mut seeded(protocol.seed))?.swap_remove(0);
+    Ok((data.derive(data.rows().select(&training), None), data.derive(data.rows().select(&test), None)))
 }
 
 type TrainingAndTest = (Vec<usize>, Vec<usize>);

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::metrics::{Call, calibration_error, roc_curve};
-use super::{Metrics, Protocol, Split, Spread, baselines};
+use super::{Metrics, Protocol, Split, Spread, SweepPoint, baselines};
 use crate::io::Rows;
 use crate::model::TrainingData;
 
@@ -52,6 +52,7 @@ impl Calls {
         };
         Outcome {
             name: self.name,
+            sweep: None,
             metrics: Spread::of(&self.folds),
             calibration_error: calibration_error(&self.pooled),
             negative_classes: self.by_class.into_iter().map(result).collect(),
@@ -76,6 +77,9 @@ pub struct ClassResult {
 pub struct Outcome {
     /// The method, model or rule.
     pub name: String,
+    /// Its place in a sweep.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sweep: Option<SweepPoint>,
     /// Its measures over the folds.
     #[serde(flatten)]
     pub metrics: Spread,

@@ -1,5 +1,7 @@
 //! Plots and pages.
 
+mod evaluation;
 mod plot;
 
+pub use evaluation::{roc_plot, sweep_plot};
 pub use plot::{LineChart, Series, Svg};
