@@ -22,6 +22,8 @@ const ZOOM_RECORD_BYTES: usize = 32;
 const ZOOMS: [u32; 4] = [1 << 11, 1 << 14, 1 << 17, 1 << 20];
 /// The header, the zoom headers, the summary of all values, and the number of blocks.
 const HEAD_BYTES: usize = 64 + 24 * ZOOMS.len() + 40 + 8;
+/// Resetting the compressor for each of 100,000 scaffolds would take longer than placing their reads.
+const SMALLEST_COMPRESSED: usize = 512;
 const BUFFER_BYTES: usize = 1 << 19;
 
 /// Appends numbers to a byte vector, little-endian.
@@ -144,13 +146,30 @@ impl Encoder {
 
     fn close_block(&mut self, bounds: Bounds, piece: &mut Piece) {
         let offset = piece.bytes.len();
-        piece.bytes.reserve(self.plain.len() + self.plain.len() / 4 + 64);
-        self.compressor.reset();
-        let status = self.compressor.compress_vec(&self.plain, &mut piece.bytes, FlushCompress::Finish);
-        assert_eq!(status.ok(), Some(flate2::Status::StreamEnd), "deflate grows data by an eighth at most");
+        if self.plain.len() < SMALLEST_COMPRESSED {
+            store(&self.plain, &mut piece.bytes);
+        } else {
+            piece.bytes.reserve(self.plain.len() + self.plain.len() / 4 + 64);
+            self.compressor.reset();
+            let status = self.compressor.compress_vec(&self.plain, &mut piece.bytes, FlushCompress::Finish);
+            assert_eq!(
+                status.ok(),
+                Some(flate2::Status::StreamEnd),
+                "deflate grows data by an eighth at most"
+            );
+        }
         piece.blocks.push(Block { bounds, offset: offset as u64, size: (piece.bytes.len() - offset) as u64 });
         self.plain.clear();
     }
+}
+
+/// Appends `plain` as a zlib stream of one stored block (RFC 1950 and 1951).
+fn store(plain: &[u8], bytes: &mut Vec<u8>) {
+    const ADLER_MODULUS: u32 = 65_521;
+    put!(bytes, 0x0178_u16, 1_u8, plain.len() as u16, !(plain.len() as u16));
+    bytes.extend_from_slice(plain);
+    let (a, b) = plain.iter().fold((1, 0), |(a, b), &byte| (a + u32::from(byte), b + a + u32::from(byte)));
+    bytes.extend_from_slice(&(((b % ADLER_MODULUS) << 16) | (a % ADLER_MODULUS)).to_be_bytes());
 }
 
 /// The names, lengths and numbers of a genome's chromosomes, sorted by name.

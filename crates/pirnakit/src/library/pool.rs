@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::alignments::Alignments;
 use super::sample::{Description, Sample};
 use super::tally::Tally;
-use crate::sequence::Sequences;
+use crate::sequence::{Sequences, base_code};
 use crate::{Error, Result};
 
 /// The reads of one sequence in one sample.
@@ -77,11 +77,13 @@ pub(crate) struct PoolBuilder {
 impl PoolBuilder {
     pub fn add(&mut self, sample: Sample) -> Result<()> {
         let (first, index) = (self.entries.len(), self.samples.len() as u32);
-        for (sequence, &count) in sample.sequences.iter().zip(&sample.counts) {
+        for (row, &count) in
+            self.tally.absorb(sample.sequences, &sample.counts).into_iter().zip(&sample.counts)
+        {
             let too_many =
                 |_| Error::in_file(&sample.description.name, "one sequence has over 4 billion reads");
             let entry = Entry { sample: index, reads: count.try_into().map_err(too_many)? };
-            self.entries.push((self.tally.add(sequence, count), entry));
+            self.entries.push((row, entry));
         }
         self.samples.push(sample.description);
         self.aligned_samples += usize::from(sample.alignments.is_some());
@@ -128,7 +130,8 @@ impl PoolBuilder {
     }
 }
 
-/// The first twelve letters at five bits each, which sort as the sequence does.
+/// The first 32 bases, which settle nearly every comparison without a look at the sequences.
 fn sort_key(bases: &[u8]) -> u64 {
-    (0..12).fold(0, |key, at| key << 5 | u64::from(bases.get(at).map_or(0, |letter| letter & 31)))
+    let head = &bases[..bases.len().min(32)];
+    head.iter().fold(0, |key, &base| key << 2 | u64::from(base_code(base) & 3)) << (64 - 2 * head.len())
 }

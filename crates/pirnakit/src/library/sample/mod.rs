@@ -173,17 +173,18 @@ impl Collector {
         Ok(())
     }
 
-    /// Counts `reads` with this insert, and returns its row if it is kept.
+    /// Whether `insert` is kept. If not, its `reads` are counted as discarded.
     #[inline]
+    fn keeps(&mut self, insert: &[u8], reads: u64) -> bool {
+        let (is_short, is_long) = (insert.len() < *self.lengths.start(), insert.len() > *self.lengths.end());
+        self.description.discarded.too_short += u64::from(is_short) * reads;
+        self.description.discarded.too_long += u64::from(is_long) * reads;
+        !is_short && !is_long && reads > 0
+    }
+
+    /// Counts `reads` with this insert, and returns its row if it is kept.
     fn add(&mut self, insert: &[u8], reads: u64) -> Option<u32> {
-        if insert.len() < *self.lengths.start() {
-            self.description.discarded.too_short += reads;
-        } else if insert.len() > *self.lengths.end() {
-            self.description.discarded.too_long += reads;
-        } else if reads > 0 {
-            return Some(self.tally.add(insert, reads));
-        }
-        None
+        self.keeps(insert, reads).then(|| self.tally.add(insert, reads))
     }
 
     fn add_saved(&mut self, saved: Sample) -> Result<()> {

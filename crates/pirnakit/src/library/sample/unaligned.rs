@@ -105,6 +105,7 @@ pub(super) fn read(
     let (trimmer, mut total) = (layout.trimmer(), 0);
     while !batch.reads.is_empty() {
         let collect = || {
+            let mut kept = Vec::with_capacity(batch.reads.len());
             for ((read, mark), &line) in batch.reads.iter().zip(&batch.marks).zip(&batch.lines) {
                 let no_count = || {
                     Error::at_line(name, line, "this read has no count in its name, unlike those before it")
@@ -112,10 +113,11 @@ pub(super) fn read(
                 let reads = if collapsed { u64::from(mark.ok_or_else(no_count)?.count) } else { 1 };
                 total += reads;
                 match trimmer.insert(read) {
-                    Some(insert) => drop(into.add(insert, reads)),
+                    Some(insert) => kept.extend(into.keeps(insert, reads).then_some((insert, reads))),
                     None => into.description.discarded.no_adapter += reads,
                 }
             }
+            into.tally.add_all(&kept);
             Ok::<_, Error>(())
         };
         let (collected, following) = rayon::join(collect, || next_batch(collapsed));

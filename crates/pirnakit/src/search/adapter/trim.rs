@@ -5,34 +5,58 @@ use memchr::memmem::Finder;
 
 const BASES_PER_ERROR: usize = 10;
 const MIN_OVERLAP: usize = 3;
-const SEED_BASES: usize = 8;
 
 /// Cuts reads down to their inserts.
 pub(crate) struct Trimmer {
-    /// The adapter, and a searcher for its first bases.
-    adapter: Option<(Vec<u8>, Finder<'static>)>,
+    adapter: Option<Adapter>,
     random_bases: [usize; 2],
 }
 
 impl Trimmer {
     pub fn new(adapter: Option<&[u8]>, random_bases: [usize; 2]) -> Self {
-        let with_seed =
-            |bases: &[u8]| (bases.to_vec(), Finder::new(&bases[..bases.len().min(SEED_BASES)]).into_owned());
-        Self { adapter: adapter.map(with_seed), random_bases }
+        Self { adapter: adapter.map(Adapter::new), random_bases }
     }
 
     /// The insert, or `None` if the read should have an adapter and shows none.
     #[inline]
     pub fn insert<'a>(&self, read: &'a [u8]) -> Option<&'a [u8]> {
-        let end = match &self.adapter {
-            None => read.len(),
-            Some((adapter, seed)) => {
-                let is_exact =
-                    |&at: &usize| read[at..].starts_with(adapter) || adapter.starts_with(&read[at..]);
-                seed.find(read).filter(is_exact).or_else(|| align(adapter, read))?
-            }
-        };
+        let end = self.adapter.as_ref().map_or(Some(read.len()), |adapter| adapter.find(read))?;
         Some(read.get(self.random_bases[0]..end.saturating_sub(self.random_bases[1])).unwrap_or_default())
+    }
+}
+
+struct Adapter {
+    bases: Vec<u8>,
+    /// One piece more than the errors allowed, so a whole adapter has one of them intact.
+    pieces: Vec<Finder<'static>>,
+}
+
+impl Adapter {
+    fn new(bases: &[u8]) -> Self {
+        let count = bases.len() / BASES_PER_ERROR + 1;
+        let pieces =
+            bases.chunks(bases.len() / count).take(count).map(|piece| Finder::new(piece).into_owned());
+        Self { bases: bases.to_vec(), pieces: pieces.collect() }
+    }
+
+    #[inline]
+    fn find(&self, read: &[u8]) -> Option<usize> {
+        let fits_without_gaps = |&at: &usize| {
+            let mismatches: u8 = read[at..].iter().zip(&self.bases).map(|(a, b)| u8::from(a != b)).sum();
+            usize::from(mismatches) * BASES_PER_ERROR <= self.bases.len().min(read.len() - at)
+        };
+        self.pieces[0].find(read).filter(fits_without_gaps).or_else(|| self.find_by_alignment(read))
+    }
+
+    fn find_by_alignment(&self, read: &[u8]) -> Option<usize> {
+        let (piece_bases, slack) = (self.pieces[0].needle().len(), self.pieces.len());
+        let starts = self
+            .pieces
+            .iter()
+            .enumerate()
+            .filter_map(|(nth, piece)| Some(piece.find(read)?.saturating_sub(nth * piece_bases)));
+        let from = starts.fold(read.len().saturating_sub(self.bases.len()), usize::min).saturating_sub(slack);
+        align(&self.bases, &read[from..]).map(|start| from + start)
     }
 }
 
@@ -52,10 +76,10 @@ fn align(adapter: &[u8], read: &[u8]) -> Option<usize> {
         (0..=adapter.len()).map(|row| Cell { errors: row, score: -2 * row as isize, origin: 0 }).collect();
     let mut live_rows = allowed;
     let mut best: Option<Cell> = None;
-    let mut offer = |cell: Cell| {
+    let offer = |best: &mut Option<Cell>, cell: Cell| {
         // A second adapter further on never wins over the first.
         if best.is_none_or(|best| cell.score > best.score && cell.origin <= best.origin + adapter.len() / 2) {
-            best = Some(cell);
+            *best = Some(cell);
         }
     };
     for (at, &base) in read.iter().enumerate() {
@@ -77,19 +101,43 @@ fn align(adapter: &[u8], read: &[u8]) -> Option<usize> {
             live_rows -= 1;
         }
         if live_rows == adapter.len() {
-            offer(column[live_rows]);
+            offer(&mut best, column[live_rows]);
+        }
+        if let Some(best) = best.filter(|best| at > best.origin + adapter.len() + 2 * allowed) {
+            return Some(best.origin);
         }
     }
     (MIN_OVERLAP..=live_rows)
         .rev()
         .filter(|&row| column[row].errors <= row / BASES_PER_ERROR)
-        .for_each(|row| offer(column[row]));
+        .for_each(|row| offer(&mut best, column[row]));
     best.map(|cell| cell.origin)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_shortcuts_agree_with_aligning_the_whole_read() {
+        use rand::Rng;
+        let (adapter, random) = (Adapter::new(b"AGATCGGAAGAGCACACGTCT"), &mut crate::runtime::seeded(1));
+        let agrees = |_: &usize| {
+            let mut read =
+                [crate::sequence::random_sequence(random.random_range(0..50), random), adapter.bases.clone()]
+                    .concat();
+            for _ in 0..random.random_range(0..5) {
+                let at = random.random_range(0..read.len());
+                read.splice(
+                    at..at + random.random_range(0..2),
+                    crate::sequence::random_sequence(random.random_range(0..2), random),
+                );
+            }
+            read.resize(50, b'A');
+            adapter.find(&read) == align(&adapter.bases, &read)
+        };
+        assert_eq!((0..5000).filter(agrees).count(), 5000);
+    }
 
     #[test]
     fn errors_are_allowed_in_proportion_to_the_overlap() {
