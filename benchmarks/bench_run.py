@@ -21,6 +21,15 @@ def shell(command: str) -> None:
     subprocess.run(command, shell=True, cwd=FOLDER, capture_output=True, check=True)
 
 
+def in_turns(name: str, peer: str, arguments: list[object]) -> Figure:
+    """The best time of each side. They take turns, so that a busy spell cannot fall on one alone."""
+    turns = [
+        (best_seconds(lambda: shell(peer), 1), best_seconds(lambda: pirnakit("run", *arguments), 1))
+        for _ in range(4)
+    ]
+    return ratio(name, min(theirs for theirs, _ in turns), min(ours for _, ours in turns))
+
+
 def speed() -> list[Figure]:
     if not (FOLDER / "dm3.rev.2.ebwt").exists():
         (FOLDER / "dm3.fa").write_bytes(gzip.decompress(GENOME.read_bytes()))
@@ -32,15 +41,15 @@ def speed() -> list[Figure]:
         " && samtools sort -o hits.bam hits.sam"
     )
     return [
-        ratio(
+        in_turns(
             "raw ovary reads to all outputs, against cutadapt, bowtie and samtools",
-            best_seconds(lambda: shell(peers)),
-            best_seconds(lambda: pirnakit("run", OVARY, "--genome", GENOME, "-o", FOLDER / "ovary")),
+            peers,
+            [OVARY, "--genome", GENOME, "-o", FOLDER / "ovary"],
         ),
-        ratio(
+        in_turns(
             "ovary BAM to all outputs, against samtools sort",
-            best_seconds(lambda: shell(f"samtools sort -o sorted.bam '{OVARY_BAM}'")),
-            best_seconds(lambda: pirnakit("run", OVARY_BAM, "-o", FOLDER / "bam")),
+            f"samtools sort -o sorted.bam '{OVARY_BAM}'",
+            [OVARY_BAM, "-o", FOLDER / "bam"],
         ),
     ]
 
