@@ -73,6 +73,7 @@ pub fn run(samples: &[SampleFiles], settings: &Settings, output: &Path, job: &Jo
 /// Adds the files that need nothing but the summary. `summary.json` comes last, as the mark of a whole result.
 fn write_from_summary(summary: &Summary, folder: &mut StagedFolder) -> Result<()> {
     tables::write_from_summary(summary, folder)?;
+    crate::report::write(summary, folder)?;
     let json = serde_json::to_string_pretty(summary).map_err(|error| Error::in_file(SUMMARY, error))?;
     folder.write(SUMMARY, (json + "\n").as_bytes())
 }

@@ -1,5 +1,9 @@
 //! Axes: what range they span, and where their ticks go.
 
+use std::ops::Range;
+
+use super::canvas::shortened;
+
 /// The most ticks on an axis that chooses its own.
 const MOST_TICKS: usize = 6;
 
@@ -35,6 +39,37 @@ impl Axis {
         let ticks = powers.map(|power| 10f64.powi(power)).map(|value| (value, tick_label(value)));
         let span = (first.into(), last.into());
         Self { label: label.to_owned(), ticks: ticks.collect(), span, is_logarithmic: true }
+    }
+
+    /// Room for a bar at each of `values`, with a tick at `ticked` and at even steps from it.
+    pub fn whole_numbers(label: &str, values: Range<usize>, ticked: usize) -> Self {
+        let step = round_step(values.len().max(16) as f64 / 16.0) as usize;
+        let span = (values.start as f64 - 0.6, values.end as f64 - 0.4);
+        let ticks = values.filter(|value| value.abs_diff(ticked) % step == 0);
+        let ticks = ticks.map(|value| (value as f64, value.to_string())).collect();
+        Self { label: label.to_owned(), ticks, span, is_logarithmic: false }
+    }
+
+    /// Spans exactly the bases of `range`.
+    pub fn bases(label: &str, range: Range<u64>) -> Self {
+        let span = (range.start as f64, range.end.max(range.start + 1) as f64);
+        let (unit, bases) = if span.1 - span.0 >= 2e6 { ("Mb", 1e6) } else { ("kb", 1e3) };
+        let step = round_step((span.1 - span.0) / (MOST_TICKS - 1) as f64);
+        let ticks = ((span.0 / step).ceil() as u64..=(span.1 / step) as u64).map(|index| index as f64 * step);
+        let ticks = ticks.map(|value| (value, (value / bases).to_string())).collect();
+        Self { label: format!("{label} ({unit})"), ticks, span, is_logarithmic: false }
+    }
+
+    /// One row for each name, from the top down.
+    pub(super) fn rows<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        let ticks: Vec<_> = names.enumerate().map(|(row, name)| (row as f64, shortened(name))).collect();
+        Self { label: String::new(), span: (ticks.len() as f64 - 0.4, -0.5), ticks, is_logarithmic: false }
+    }
+
+    /// Drops the minus signs, where the side of zero stands for a strand.
+    pub fn mirrored(mut self) -> Self {
+        self.ticks.iter_mut().for_each(|(value, label)| *label = tick_label(value.abs()));
+        self
     }
 
     /// How far along the axis `value` lies, from 0 to 1.

@@ -62,6 +62,13 @@ impl Canvas {
         ));
     }
 
+    /// Whatever `draw` adds shows `tip` under the pointer.
+    pub fn with_tip(&mut self, tip: &str, draw: impl FnOnce(&mut Self)) {
+        self.markup(format_args!("<g><title>{}</title>", Escaped(tip)));
+        draw(self);
+        self.0 += "</g>";
+    }
+
     /// A thin straight line.
     pub fn rule(&mut self, from: Point, to: Point, stroke: Colour) {
         self.line(&[from, to], stroke, 1.0, false);
@@ -92,6 +99,11 @@ impl Canvas {
         self.markup(format_args!(">{}</text>", Escaped(text)));
     }
 
+    /// A picture for a table's cell, of which a page may hold thousands.
+    pub fn finish_thumbnail(self, width: usize, height: usize) -> Svg {
+        Svg(format!(r#"<svg width="{width}" height="{height}">{}</svg>"#, self.0))
+    }
+
     /// The chart, with the `title` that a screen reader speaks.
     pub fn finish(self, title: &str, width: f64, height: f64) -> Svg {
         let (title, width, height, body) = (Escaped(title), Px(width), Px(height), self.0);
@@ -110,6 +122,20 @@ pub(super) fn text_width(text: &str) -> f64 {
         _ => 0.58,
     };
     text.chars().map(ems).sum::<f64>() * FONT_SIZE
+}
+
+/// `name`, without its middle if it is too long for a label.
+pub(super) fn shortened(name: &str) -> String {
+    const KEPT_AT_EACH_END: usize = 11;
+    let letters: Vec<char> = name.chars().collect();
+    if letters.len() <= 2 * KEPT_AT_EACH_END + 1 {
+        return name.to_owned();
+    }
+    letters[..KEPT_AT_EACH_END]
+        .iter()
+        .chain(&['…'])
+        .chain(&letters[letters.len() - KEPT_AT_EACH_END..])
+        .collect()
 }
 
 /// A length, to a tenth of a pixel. Integers print several times faster than floats.

@@ -2,10 +2,9 @@
 
 use super::axis::Axis;
 use super::canvas::{Point, Svg};
-use super::frame::Frame;
+use super::frame::{Frame, TALL};
 use super::palette::{Colour, GREY, SERIES};
 
-const HEIGHT: f64 = 280.0;
 /// A series with more points is a curve, and has no dots.
 const MOST_DOTS: usize = 25;
 
@@ -84,11 +83,16 @@ impl Series {
 impl LineChart<'_> {
     /// Draws the chart.
     pub fn draw(&self) -> Svg {
+        self.draw_to(TALL)
+    }
+
+    /// The same, `height` pixels high between the axes.
+    pub(crate) fn draw_to(&self, height: f64) -> Svg {
         let measurements = || self.series.iter().flat_map(Series::measurements);
         let xs = measurements().map(|(x, ..)| x);
         let x = if self.log_x { Axis::logarithmic(self.x_label, xs) } else { Axis::linear(self.x_label, xs) };
         let y = Axis::linear(self.y_label, measurements().flat_map(|(_, y, error)| [y - error, y + error]));
-        let mut frame = Frame::new(self.title, x, y, HEIGHT);
+        let mut frame = Frame::new(self.title, x, y, height);
         let mut colours = SERIES.into_iter().cycle();
         let mut legend = Vec::new();
         for series in &self.series {
