@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod serve;
 mod terminal;
 
 use std::ffi::OsString;

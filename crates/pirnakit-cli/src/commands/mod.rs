@@ -7,6 +7,7 @@ mod models;
 mod negatives;
 mod predict;
 mod run;
+mod serve;
 mod train;
 
 use pirnakit::Result;
@@ -23,6 +24,7 @@ pub enum Command {
     Features(features::Arguments),
     Negatives(negatives::Arguments),
     Models(models::Arguments),
+    Serve(serve::Arguments),
 }
 
 impl Command {
@@ -36,6 +38,7 @@ impl Command {
             Self::Features(arguments) => features::execute(arguments, session),
             Self::Negatives(arguments) => negatives::execute(arguments, session),
             Self::Models(arguments) => models::execute(arguments),
+            Self::Serve(arguments) => serve::execute(arguments, session),
         }
     }
 }
