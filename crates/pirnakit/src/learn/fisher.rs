@@ -7,12 +7,11 @@ use crate::features::{Matrix, column_moments};
 use crate::kernel::{Expansion, Kernel};
 use crate::{Error, Job, Result};
 
-/// Added to the scatter's diagonal, as a share of its mean. The frequencies of one k sum to 1, so
-/// the scatter is singular without it.
-const RIDGE: f64 = 1e-3;
-
 /// w = (S + ridge)⁻¹(μ₊ − μ₋) with S the pooled covariance. The decision value is the projection in
 /// standard deviations above the negatives' mean, less `cutoff`.
+///
+/// The frequencies of one k sum to 1, so S is singular without the ridge. It is the mean variance times
+/// features per row, which is the order of S's sampling error and vanishes as the rows grow.
 pub(crate) fn fisher_discriminant(
     matrix: &Matrix,
     labels: &[bool],
@@ -42,7 +41,7 @@ pub(crate) fn fisher_discriminant(
         *mean /= rows.len() as f64;
         scatter.syger(-(rows.len() as f64), mean, mean, 1.0);
     }
-    let ridge = RIDGE * scatter.trace() / width as f64 + f64::EPSILON;
+    let ridge = scatter.trace() / labels.len() as f64 + f64::EPSILON;
     scatter.set_diagonal(&scatter.diagonal().add_scalar(ridge));
     let factor = scatter
         .cholesky()
@@ -75,7 +74,7 @@ mod tests {
 
     #[test]
     fn weights_are_the_inverse_scatter_times_the_difference_of_the_means() {
-        // Each class has the scatter [[4, 2], [2, 2]] and the means differ by (3, 1), so w ∝ (2, −1).
+        // The scatter is [[8, 4], [4, 4]], the ridge 1.5 and the means differ by (3, 1), so w ∝ (5, −1).
         let deviations = [[1.0, 1.0], [-1.0, -1.0], [1.0, 0.0], [-1.0, 0.0]];
         let rows = [[0.0, 0.0], [3.0, 1.0]].map(|[x, y]| deviations.map(|[dx, dy]| [x + dx, y + dy]));
         let matrix = Matrix::new(2, rows.as_flattened().as_flattened().to_vec());
@@ -83,6 +82,6 @@ mod tests {
         let solution = fisher_discriminant(&matrix, &labels, 0.0, &Job::new(None).unwrap()).unwrap();
         let mut weights = [0.0; 2];
         solution.expansions[0].add_values(&Matrix::new(2, vec![1.0, 0.0, 0.0, 1.0]), &mut weights);
-        assert!(weights[0] > 0.0 && (weights[0] / weights[1] + 2.0).abs() < 0.01, "{weights:?}");
+        assert!(weights[0] > 0.0 && (weights[0] / weights[1] + 5.0).abs() < 1e-4, "{weights:?}");
     }
 }

@@ -35,7 +35,12 @@ pub fn sweep_plot(evaluation: &Evaluation) -> Option<String> {
     points.sort_by(|a, b| (a.0.method as u8).cmp(&(b.0.method as u8)).then(a.1.total_cmp(&b.1)));
     let (first, ..) = *points.first()?;
     let series = |name: String, points: &[(&SweepPoint, f64, &Outcome)], measure: usize| Series {
-        errors: points.iter().map(|(.., outcome)| outcome.metrics.sd.values()[measure]).collect(),
+        // Bars on four lines would hide one another.
+        errors: points
+            .iter()
+            .filter(|_| measure == 0)
+            .map(|(.., outcome)| outcome.metrics.sd.accuracy)
+            .collect(),
         ..Series::new(name, points.iter().map(|(_, x, outcome)| (*x, outcome.metrics.mean.values()[measure])))
     };
     let by_method: Vec<_> = points.chunk_by(|a, b| a.0.method == b.0.method).collect();
@@ -54,7 +59,7 @@ pub fn sweep_plot(evaluation: &Evaluation) -> Option<String> {
     let chart = LineChart {
         title: &format!("{subject} by {}", first.parameter),
         x_label: &first.parameter,
-        y_label: "Mean ± SD over the folds",
+        y_label: "Mean over the folds (ACC ± SD)",
         log_x: least > 0.0 && most >= LOGARITHMIC_SPAN * least,
         series,
     };
