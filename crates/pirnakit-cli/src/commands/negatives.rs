@@ -92,7 +92,7 @@ pub fn execute(arguments: Arguments, Session { job, seed, terminal }: &Session) 
     terminal.say(format_args!("{} negatives: {}", negatives.rows.len(), counts.join(", ")));
     if located.is_some() {
         let (kept, all) = (matched.len(), all_positives.len());
-        terminal.say(format_args!("{kept} of {all} piRNAs are distinct and have a locus"));
+        terminal.say(format_args!("{kept} of {all} piRNAs are distinct and in the genome"));
     } else if all_positives.is_empty() {
         terminal.say(
             "warning: without --positive, the negatives may include piRNAs and differ from them in length",
@@ -106,8 +106,7 @@ pub fn execute(arguments: Arguments, Session { job, seed, terminal }: &Session) 
 fn read_positives(arguments: &Arguments) -> Result<Rows> {
     let mut positives = Rows::default();
     for path in &arguments.positive {
-        let wanted = Wanted { loci: arguments.with_positives, labels: true, numbers: false };
-        let rows = RowReader::open(path, wanted)?.read_all()?;
+        let rows = RowReader::open(path, Wanted { labels: true, ..Wanted::default() })?.read_all()?;
         let is_pirna = |&row: &usize| rows.labels.get(row) != Some(&false) && !rows.sequences[row].is_empty();
         let pirnas = rows.select(&Vec::from_iter((0..rows.len()).filter(is_pirna)));
         if pirnas.is_empty() {

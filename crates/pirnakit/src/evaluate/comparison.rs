@@ -111,7 +111,7 @@ fn values_in(item: &str) -> Vec<Value> {
         (Some(range), ..) => range.take(MAX_SWEEP_VALUES + 1).map(Value::from).collect(),
         (_, Ok(whole), _) => vec![whole.into()],
         (_, _, Ok(number)) if number.is_finite() => vec![number.into()],
-        _ => vec![item.to_lowercase().into()],
+        _ => vec![item.into()],
     }
 }
 
@@ -141,11 +141,13 @@ impl FromStr for Sweep {
             )));
         }
         let with_options = |value: Value| {
-            let options = |value: Value| serde_json::from_value(json!({ part.field: value }));
-            let options = options(value.clone()).or_else(|_| options(json!([value])));
+            let word = value.as_str().map(str::to_lowercase);
+            let mut spellings = [word.clone().map_or(value.clone(), Value::from), json!([word])].into_iter();
+            let options =
+                spellings.find_map(|value| serde_json::from_value(json!({ part.field: value })).ok());
             Ok((
                 value.clone(),
-                options.map_err(|_| Error::Usage(format!("{value} is no value of --{name}")))?,
+                options.ok_or_else(|| Error::Usage(format!("{value} is no value of --{name}")))?,
             ))
         };
         Ok(Self { part, values: values.into_iter().map(with_options).collect::<Result<_>>()? })

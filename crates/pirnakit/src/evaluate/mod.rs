@@ -16,6 +16,7 @@ pub use report::{ClassResult, Evaluation, Outcome};
 pub use sampling::{Sampling, draw};
 
 use crate::features::{Context, References, Sample};
+use crate::genome::{ChromosomeNames, chromosome_key};
 use crate::io::Rows;
 use crate::model::{Method, Predictor, TrainOptions, TrainingData, assign_folds, fit, groups_of, split_fold};
 use crate::runtime::{DEFAULT_SEED, seeded};
@@ -170,7 +171,8 @@ fn split(
             "--split blocks needs loci (columns chrom, start, end, strand, or --genome)",
         ));
     }
-    let groups = groups_of(rows, |row| block_of(rows, row).filter(|_| protocol.split == Split::Blocks));
+    let block_of = blocks_of(rows);
+    let groups = groups_of(rows, |row| block_of(row).filter(|_| protocol.split == Split::Blocks));
     let fold_of_row = assign_folds(&groups, &rows.labels, protocol.folds, random);
     let splits: Vec<TrainingAndTest> =
         (0..protocol.folds).map(|fold| split_fold(&fold_of_row, fold)).collect();
@@ -189,9 +191,16 @@ fn split(
     Ok(splits)
 }
 
-/// The block of a row's first locus.
-fn block_of(rows: &Rows, row: usize) -> Option<u64> {
-    rows.loci[row].first().map(|locus| (u64::from(locus.chromosome.0) << 32) | (locus.start / BLOCK_BASES))
+/// The block of a row's first locus. Positives on `chr1` and negatives on `1` share their blocks.
+fn blocks_of(rows: &Rows) -> impl Fn(usize) -> Option<u64> {
+    let mut keys = ChromosomeNames::default();
+    let ids: Vec<u64> =
+        rows.chromosomes.iter().map(|name| keys.id(chromosome_key(name).as_bytes()).0.into()).collect();
+    move |row| {
+        rows.loci[row]
+            .first()
+            .map(|locus| (ids[locus.chromosome.index()] << 32) | (locus.start / BLOCK_BASES))
+    }
 }
 
 fn test_folds(
@@ -219,4 +228,39 @@ fn test_folds(
         splits.iter().map(test_fold).collect()
     };
     folds.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Cursor;
+
+    use super::*;
+    use crate::io::{Input, RowReader, Wanted};
+    use crate::sequence::kmer_text;
+
+    #[test]
+    fn no_block_is_on_both_sides_of_a_split_however_its_chromosome_is_spelt() {
+        let row = |row: u32| {
+            let (label, block) = (row % 2, row / 6);
+            format!(
+                "{},{label},{},{}\n",
+                kmer_text(row, 8),
+                ["chr1", "1"][label as usize],
+                block * 1_000_000 + row
+            )
+        };
+        let table = format!("sequence,label,chrom,start\n{}", String::from_iter((0..120).map(row)));
+        let wanted = Wanted { loci: true, labels: true, numbers: false };
+        let rows = RowReader::new(Input::new("test", Cursor::new(table)).unwrap(), wanted)
+            .unwrap()
+            .read_all()
+            .unwrap();
+        let protocol = Protocol { split: Split::Blocks, ..Protocol::default() };
+        let (training, test) = hold_out(&TrainingData::new(rows).unwrap(), &protocol).unwrap();
+        let blocks = |data: &TrainingData| {
+            Vec::from_iter(data.rows().loci.items().iter().map(|locus| locus.start / BLOCK_BASES))
+        };
+        assert_eq!(test.class_sizes(), [12, 12]);
+        assert!(blocks(&test).iter().all(|block| !blocks(&training).contains(block)));
+    }
 }

@@ -13,10 +13,14 @@ use crate::{Job, Result};
 
 const COLUMNS: [&str; 9] = ["id", "label", "class", "sequence", "chrom", "start", "end", "strand", "feature"];
 
-/// The distinct `positives` that have a locus or are found in `genome`, each with one of its loci at
-/// random. A negative has one too, so the number of loci cannot give the label away.
+/// The distinct `positives` that are found in `genome`, each with one of its loci at random. A negative
+/// has one too, so the number of loci cannot give the label away.
+///
+/// Loci that the rows come with are not used: they may be of another assembly than the negatives'.
 pub fn located_positives(positives: Rows, genome: &Reference, seed: u64, job: &Job) -> Result<Rows> {
-    let (rows, mut seen, mut random) = (locate(positives, genome, job)?, HashSet::default(), seeded(seed));
+    let loci = std::iter::repeat_n([], positives.len()).collect();
+    let rows = locate(Rows { loci, chromosomes: Default::default(), ..positives }, genome, job)?;
+    let (mut seen, mut random) = (HashSet::default(), seeded(seed));
     let is_kept = |&row: &usize| !rows.loci[row].is_empty() && seen.insert(&rows.sequences[row]);
     let mut kept = rows.select(&Vec::from_iter((0..rows.len()).filter(is_kept)));
     kept.loci = kept
