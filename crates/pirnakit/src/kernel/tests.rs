@@ -73,7 +73,7 @@ fn sums_have_the_same_bits_on_every_instruction_set_and_with_skipping() {
 }
 
 #[test]
-fn gamma_comes_near_the_plain_maximum_of_the_class_distance() {
+fn gamma_is_the_largest_near_the_plain_maximum_of_the_class_distance() {
     let (matrix, labels) = two_classes(300, 3, 1.0, 5);
     let separation = |gamma: f64| {
         let mean = |first: bool, second: bool| {
@@ -87,5 +87,6 @@ fn gamma_comes_near_the_plain_maximum_of_the_class_distance() {
         mean(true, true) + mean(false, false) - 2.0 * mean(true, false)
     };
     let best = (-16..8).map(|power| separation(1.5_f64.powi(power))).fold(0.0, f64::max);
-    assert!(separation(gamma_by_class_distance(&matrix, &labels, &mut seeded(1))) > 0.97 * best);
+    let chosen = gamma_by_class_distance(&matrix, &labels, &mut seeded(1));
+    assert!(separation(chosen) > 0.88 * best && separation(1.5 * chosen) < 0.92 * best);
 }

@@ -10,6 +10,9 @@ use crate::{Error, Result};
 const CHOSEN: usize = 32;
 const CHOSEN_LENGTHS: [usize; 2] = [4, 5];
 const LONGEST: usize = 8;
+/// Added to each frequency, in units of the mean frequency of a k-mer of that length. Without it the
+/// rarest k-mers win, and those say nothing about most sequences.
+const RARITY_GUARD: f64 = 3.0;
 
 #[derive(Serialize, Deserialize)]
 pub struct Km {
@@ -17,8 +20,7 @@ pub struct Km {
     kmers: Vec<(usize, u32)>,
 }
 
-/// The 4- and 5-mers with the largest |f₊ − f₋| / (f₊ + f₋). Half the mean frequency of a k-mer of
-/// that length is added to each f, or k-mers seen once or twice would win.
+/// The 4- and 5-mers with the largest |f₊ − f₋| / (f₊ + f₋).
 fn most_distinctive(training: &Rows) -> Vec<(usize, u32)> {
     let mut contrasts = Vec::new();
     for k in CHOSEN_LENGTHS {
@@ -28,7 +30,7 @@ fn most_distinctive(training: &Rows) -> Vec<(usize, u32)> {
         }
         let [negative, positive] = counts.map(|counts| {
             let mean = counts.iter().sum::<f64>().max(1.0) / counts.len() as f64;
-            counts.into_iter().map(move |count| count / mean + 0.5)
+            counts.into_iter().map(move |count| count / mean + RARITY_GUARD)
         });
         contrasts.extend(
             (0..).zip(positive.zip(negative)).map(|(code, (p, n))| ((p - n).abs() / (p + n), (k, code))),
