@@ -9,7 +9,7 @@ pub(crate) struct Calibration {
     pub slope: f64,
     pub intercept: f64,
     /// The mean log loss on the scores that it was fitted to.
-    pub loss: f64,
+    loss: f64,
 }
 
 pub(crate) fn logistic(log_odds: f64) -> f64 {

@@ -3,14 +3,13 @@
 //! It minimises W(d) = max_α [Σα − ½aᵀK(d)a] + λ·Σ d ln d over the simplex. Here W is measured in
 //! units of the dual objective at the start, so that λ and the tolerances mean the same at any size.
 
+use super::Svm;
 use super::svm::dot;
-use super::{Svm, TOLERANCE};
 use crate::{Job, Result};
 
 const MAX_STEPS: usize = 100;
 const MAX_BACKTRACKS: usize = 12;
 const SUFFICIENT_DECREASE: f64 = 1e-4;
-const STOP: f64 = 1e-3;
 /// The entropy's gradient is infinite at 0.
 const LEAST_WEIGHT: f64 = 1e-4;
 
@@ -44,30 +43,33 @@ impl Point {
         self.direction(1.0).iter().fold(0.0, |largest, change| change.abs().max(largest))
     }
 
-    fn first_step_length(&self) -> f64 {
-        1.0 / self.gradient.iter().fold(f64::MIN_POSITIVE, |largest, slope| slope.abs().max(largest))
+    /// 1/‖g‖∞, but no longer than the entropy's curvature λ/d allows: each overshoot costs a solve.
+    fn first_step_length(&self, strength: f64) -> f64 {
+        let steepness = |(slope, weight): (&f64, &f64)| slope.abs().max(strength / weight);
+        1.0 / self.gradient.iter().zip(&self.weights).map(steepness).fold(f64::MIN_POSITIVE, f64::max)
     }
 }
 
 /// Moves `svm`, which must be solved, to the best kernel weights under an entropy penalty of
-/// `strength`. Returns whether the weights converged.
+/// `strength`, as precisely as it was solved. Returns whether the weights converged.
 pub(crate) fn learn_kernel_weights(svm: &mut Svm, strength: f64, job: &Job) -> Result<bool> {
+    let precision = svm.tolerance();
     let unit = svm.objective().abs().max(f64::MIN_POSITIVE);
     let mut current = Point::of(svm, strength, unit);
-    let mut step_length = current.first_step_length();
+    let mut step_length = current.first_step_length(strength);
     // The line search compares with a running mean of W, which lets it climb a little (Zhang and Hager).
     let (mut reference, mut reference_mass, mut memory) = (current.value, 1.0, 0.5_f64);
     let mut tolerance = 0.1_f64;
     for _ in 0..MAX_STEPS {
         let distance = current.distance_from_optimum();
-        if distance < STOP {
-            svm.solve(TOLERANCE, job)?;
-            (current, tolerance) = (Point::of(svm, strength, unit), TOLERANCE);
-            if current.distance_from_optimum() < STOP {
+        if distance < precision {
+            svm.solve(precision, job)?;
+            (current, tolerance) = (Point::of(svm, strength, unit), precision);
+            if current.distance_from_optimum() < precision {
                 return Ok(true);
             }
         }
-        tolerance = tolerance.min(10.0 * distance).max(TOLERANCE);
+        tolerance = tolerance.min(10.0 * distance).max(precision);
         step_length = step_length.clamp(0.01, 10.0);
         let direction = current.direction(step_length);
         let slope = dot(&current.gradient, &direction);
@@ -104,10 +106,10 @@ pub(crate) fn learn_kernel_weights(svm: &mut Svm, strength: f64, job: &Job) -> R
         let moved = difference(&next.weights, &current.weights);
         let curvature = dot(&moved, &difference(&next.gradient, &current.gradient));
         step_length =
-            if curvature > 0.0 { dot(&moved, &moved) / curvature } else { next.first_step_length() };
+            if curvature > 0.0 { dot(&moved, &moved) / curvature } else { next.first_step_length(strength) };
         current = next;
     }
-    svm.solve(TOLERANCE, job)?;
+    svm.solve(precision, job)?;
     Ok(false)
 }
 

@@ -22,7 +22,6 @@ const MAX_FREE: usize = 8192;
 const ROUND_PROGRESS: f64 = 0.1;
 
 /// An SVM's problem and its current solution.
-#[derive(Clone)]
 pub(crate) struct Svm<'a> {
     kernels: &'a [Points<'a>],
     kernel_weights: Vec<f64>,
@@ -32,7 +31,11 @@ pub(crate) struct Svm<'a> {
     a: Vec<f64>,
     /// K·a for each kernel.
     products: Vec<Vec<f64>>,
+    /// What the last solve was asked for, and whether it got there.
+    tolerance: f64,
     converged: bool,
+    /// Kept between solves for its memory, which costs more to map than to fill.
+    cache: RowCache,
 }
 
 impl<'a> Svm<'a> {
@@ -57,7 +60,18 @@ impl<'a> Svm<'a> {
     fn at_zero(kernels: &'a [Points<'a>], targets: Vec<f64>, bounds: Vec<(f64, f64)>) -> Self {
         let (a, kernel_weights) = (vec![0.0; targets.len()], vec![1.0 / kernels.len() as f64; kernels.len()]);
         let products = vec![a.clone(); kernels.len()];
-        Self { kernels, kernel_weights, targets, bounds, cost: 1.0, a, products, converged: false }
+        Self {
+            kernels,
+            kernel_weights,
+            targets,
+            bounds,
+            cost: 1.0,
+            a,
+            products,
+            tolerance: TOLERANCE,
+            converged: false,
+            cache: RowCache::default(),
+        }
     }
 
     /// Changes C, and scales the solution with it, which keeps it feasible.
@@ -67,6 +81,10 @@ impl<'a> Svm<'a> {
             .iter_mut()
             .for_each(|(lower, upper)| (*lower, *upper) = (*lower * factor, *upper * factor));
         self.a.iter_mut().chain(self.products.iter_mut().flatten()).for_each(|value| *value *= factor);
+    }
+
+    pub fn tolerance(&self) -> f64 {
+        self.tolerance
     }
 
     pub fn kernel_weights(&self) -> &[f64] {
@@ -81,7 +99,7 @@ impl<'a> Svm<'a> {
     pub fn solve(&mut self, tolerance: f64, job: &Job) -> Result<()> {
         // A problem that takes more steps than this is hopelessly ill-conditioned.
         let mut steps_left = (400 * self.a.len()).max(2_000_000);
-        let mut cache = RowCache::default();
+        self.tolerance = tolerance;
         loop {
             job.check()?;
             let gradient = self.gradient();
@@ -91,7 +109,7 @@ impl<'a> Svm<'a> {
                 return Ok(());
             }
             let rows = self.active_rows(&gradient);
-            cache.reset(self.kernels, &self.kernel_weights, &rows);
+            self.cache.reset(self.kernels, &self.kernel_weights, &rows);
             // Centring the gradient keeps f32 precise where it matters.
             let centre = highest.midpoint(lowest);
             let variable = |&row: &usize| Variable {
@@ -102,8 +120,12 @@ impl<'a> Svm<'a> {
             };
             let mut active = ActiveSet::new(rows.iter().map(variable).collect());
             let round_tolerance = (ROUND_PROGRESS * (highest - lowest)).max(0.9 * tolerance);
-            let steps =
-                active.optimise(&mut cache, self.kernels, round_tolerance, steps_left.min(100 * rows.len()));
+            let steps = active.optimise(
+                &mut self.cache,
+                self.kernels,
+                round_tolerance,
+                steps_left.min(100 * rows.len()),
+            );
             steps_left = if steps == 0 { 0 } else { steps_left - steps };
             let moved = rows.into_iter().zip(active.values()).filter(|&(row, value)| value != self.a[row]);
             self.move_to(&moved.collect::<Vec<_>>());

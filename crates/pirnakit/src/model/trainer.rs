@@ -7,6 +7,9 @@ use crate::learn::{Nystrom, Solution, Svm, TOLERANCE, fisher_discriminant, learn
 use crate::runtime::seeded;
 use crate::{Job, Result};
 
+/// In units of the margin: far below the noise of any held-out score.
+const ROUGH_TOLERANCE: f64 = 0.03;
+
 /// Fitted features, and their values on the rows that the learner sees.
 pub(super) struct Features {
     pub extractors: Vec<Extractor>,
@@ -17,14 +20,19 @@ pub(super) struct Features {
 impl Features {
     pub fn fit(sets: &[FeatureSet], training: &Sample, method: &Method, context: &Context) -> Result<Self> {
         let fitted = sets.iter().map(|set| Extractor::fit_scaled(set, training, context));
-        let (extractors, mut matrices): (Vec<_>, Vec<Matrix>) = fitted.collect::<Result<_>>()?;
-        let mut labels = training.rows.labels.clone();
+        let (extractors, matrices) = fitted.collect::<Result<_>>()?;
+        let labels = &training.rows.labels;
+        let mut features = Self { extractors, matrices, labels: labels.clone() };
         if matches!(method.learner, Learner::OneClass { .. }) {
-            let positives: Vec<usize> = (0..labels.len()).filter(|&row| labels[row]).collect();
-            matrices = matrices.iter().map(|matrix| matrix.select(&positives)).collect();
-            labels = vec![true; positives.len()];
+            features.keep(&Vec::from_iter((0..labels.len()).filter(|&row| labels[row])));
         }
-        Ok(Self { extractors, matrices, labels })
+        Ok(features)
+    }
+
+    /// Hides all but `rows` from the learner.
+    pub fn keep(&mut self, rows: &[usize]) {
+        self.matrices.iter_mut().for_each(|matrix| *matrix = matrix.select(rows));
+        self.labels = rows.iter().map(|&row| self.labels[row]).collect();
     }
 
     pub fn points(&self, method: &Method, gammas: &[f64]) -> Vec<Points<'_>> {
@@ -40,6 +48,7 @@ pub(super) struct Trainer<'a> {
     kernels: &'a [Points<'a>],
     labels: &'a [bool],
     method: &'a Method,
+    tolerance: f64,
     svm: Option<Svm<'a>>,
     nystrom: Option<Nystrom<'a>>,
 }
@@ -53,7 +62,12 @@ pub(super) fn class_weights(labels: &[bool], method: &Method) -> [f64; 2] {
 
 impl<'a> Trainer<'a> {
     pub fn new(kernels: &'a [Points<'a>], labels: &'a [bool], method: &'a Method) -> Self {
-        Self { kernels, labels, method, svm: None, nystrom: None }
+        Self { kernels, labels, method, tolerance: TOLERANCE, svm: None, nystrom: None }
+    }
+
+    /// The same, for solutions that are only compared with one another.
+    pub fn rough(self) -> Self {
+        Self { tolerance: ROUGH_TOLERANCE, ..self }
     }
 
     /// Fits `learner`. Where its strength is unset, GMKL keeps the kernel weights that it has.
@@ -63,7 +77,7 @@ impl<'a> Trainer<'a> {
             Learner::Svm { fusion, cost, strength } => {
                 let svm = self.svm.get_or_insert_with(|| Svm::two_class(kernels, labels, weights));
                 svm.set_cost(cost.unwrap_or(1.0));
-                svm.solve(TOLERANCE, job)?;
+                svm.solve(self.tolerance, job)?;
                 let strength = strength.filter(|_| fusion == Fusion::Gmkl && kernels.len() > 1);
                 let weights_converged =
                     strength.map_or(Ok(true), |strength| learn_kernel_weights(svm, strength, job))?;
@@ -79,7 +93,7 @@ impl<'a> Trainer<'a> {
             }
             Learner::OneClass { nu } => {
                 let mut svm = Svm::one_class(kernels, nu.unwrap_or(0.5));
-                svm.solve(TOLERANCE, job)?;
+                svm.solve(self.tolerance, job)?;
                 Ok(svm.solution())
             }
             Learner::Fisher { cutoff } => fisher_discriminant(kernels[0].matrix(), labels, cutoff, job),

@@ -1,7 +1,8 @@
 //! Choosing γ, C, ν and GMKL's strength, and calibrating, by cross-validation inside the training rows.
 //!
-//! Candidates are judged by the log loss of their calibrated held-out scores, which is steadier than
-//! accuracy. Each grid is walked from its smoothest model and left once a step no longer gains.
+//! Candidates are judged by the Brier score of their calibrated held-out probabilities: it is steadier
+//! than accuracy, and unlike the log loss it is not ruled by a few confident errors.
+//! Each grid is walked from its smoothest model and left once a step no longer gains.
 
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
@@ -10,22 +11,26 @@ use super::trainer::{Features, Trainer};
 use super::{Fusion, Gamma, Learner, Method, assign_folds, groups_of, split_fold};
 use crate::Result;
 use crate::features::{Context, FeatureSet, Matrix, Role, Sample};
-use crate::kernel::Points;
-use crate::learn::Calibration;
-use crate::runtime::seeded;
+use crate::kernel::{KernelKind, Points};
+use crate::learn::{Calibration, logistic};
+use crate::runtime::{Random, seeded};
 
 const FOLDS: usize = 3;
 /// An inner fold trains on at most this many rows, so that tuning costs no more on a larger set.
 const MAX_ROWS: usize = 60_000;
+/// An exact SVM's time grows with the square of its rows, so it sees no more than this many of them.
+const MAX_EXACT_ROWS: usize = 12_000;
 /// A step along a grid must lower the loss by this much.
-const LEAST_GAIN: f64 = 5e-4;
+const LEAST_GAIN: f64 = 1.5e-4;
 
 const GAMMA_FACTORS: [f64; 4] = [0.25, 1.0, 4.0, 16.0];
 const SVM_COSTS: [f64; 6] = [0.25, 1.0, 4.0, 16.0, 64.0, 256.0];
 const NYSTROM_COSTS: [f64; 5] = [1.0, 4.0, 16.0, 64.0, 256.0];
 const NUS: [f64; 5] = [0.5, 0.3, 0.2, 0.1, 0.03];
-/// As shares of the SVM's objective. The first leaves the weights close to equal.
-const STRENGTHS: [f64; 4] = [0.4, 0.1, 0.025, 0.006];
+/// GMKL's penalties, as shares of the SVM's objective.
+const STRENGTHS: [f64; 3] = [1.0, 0.25, 0.06];
+/// Where none of those beats the mean. It leaves the weights so nearly equal that the mean's scores serve.
+const STRONGEST: f64 = 16.0;
 /// With nothing to tune on, a one-class model leaves out this share of its piRNAs.
 const UNTUNED_NU: f64 = 0.1;
 
@@ -40,11 +45,23 @@ pub(super) struct HeldOut {
     pub calibration: Calibration,
     /// The score of every row, from the fold that did not train on it.
     pub scores: Vec<f64>,
+    brier_score: f64,
+}
+
+impl HeldOut {
+    fn new(scores: Vec<f64>, labels: &[bool]) -> Self {
+        let calibration = Calibration::fit(&scores, labels);
+        let squared_error = |(score, &label): (&f64, &bool)| {
+            (logistic(calibration.slope * score + calibration.intercept) - f64::from(label)).powi(2)
+        };
+        let brier_score = scores.iter().zip(labels).map(squared_error).sum::<f64>() / scores.len() as f64;
+        Self { calibration, scores, brier_score }
+    }
 }
 
 impl Choice {
     fn loss(&self) -> f64 {
-        self.held_out.as_ref().map_or(f64::INFINITY, |held_out| held_out.calibration.loss)
+        self.held_out.as_ref().map_or(f64::INFINITY, |held_out| held_out.brier_score)
     }
 }
 
@@ -55,7 +72,7 @@ struct Fold {
 }
 
 /// The learners to try, in order, for C or ν.
-fn first_grid(learner: Learner) -> Vec<Learner> {
+fn grid(learner: Learner) -> Vec<Learner> {
     match learner {
         Learner::Svm { fusion, cost: None, strength } => {
             SVM_COSTS.map(|cost| Learner::Svm { fusion, cost: Some(cost), strength }).into()
@@ -68,22 +85,23 @@ fn first_grid(learner: Learner) -> Vec<Learner> {
     }
 }
 
-/// The learners to try once C is known.
-fn second_grid(learner: Learner, kernels: usize) -> Vec<Learner> {
+/// `learner` with `strength`, if it is GMKL on several kernels and its strength is open.
+fn with_strength(learner: Learner, kernels: usize, strength: f64) -> Option<Learner> {
     match learner {
         Learner::Svm { fusion: fusion @ Fusion::Gmkl, cost, strength: None } if kernels > 1 => {
-            STRENGTHS.map(|strength| Learner::Svm { fusion, cost, strength: Some(strength) }).into()
+            Some(Learner::Svm { fusion, cost, strength: Some(strength) })
         }
-        _ => Vec::new(),
+        _ => None,
     }
 }
 
-/// The best of `candidates`, tried in order until one does no better than the one before.
+/// The best of `start` and `candidates`, tried in order until one does no better than the one before.
 fn walk<T>(
+    start: Option<Choice>,
     candidates: impl IntoIterator<Item = T>,
     mut attempt: impl FnMut(T) -> Result<Choice>,
-) -> Result<Option<Choice>> {
-    let mut best: Option<Choice> = None;
+) -> Result<Choice> {
+    let mut best = start;
     for candidate in candidates {
         let next = attempt(candidate)?;
         if best.as_ref().is_some_and(|best| next.loss() > best.loss() - LEAST_GAIN) {
@@ -91,7 +109,7 @@ fn walk<T>(
         }
         best = Some(next);
     }
-    Ok(best)
+    Ok(best.expect("no grid is empty"))
 }
 
 /// Tunes what `method` leaves open, starting from each kernel's `gammas`.
@@ -102,9 +120,11 @@ pub(super) fn tune(
     method: &Method,
     context: &Context,
 ) -> Result<Choice> {
-    let factors: &[f64] = if method.gamma == Gamma::Grid { &GAMMA_FACTORS } else { &[1.0] };
-    let is_open =
-        factors.len() * first_grid(method.learner).len() + second_grid(method.learner, sets.len()).len() > 1;
+    // In (γ x·y)³, γ only scales the kernel, as C does.
+    let searches_gamma = method.gamma == Gamma::Grid && method.kernel != KernelKind::Polynomial;
+    let factors: &[f64] = if searches_gamma { &GAMMA_FACTORS } else { &[1.0] };
+    let is_open = factors.len() * grid(method.learner).len() > 1
+        || with_strength(method.learner, sets.len(), STRONGEST).is_some();
     let has_negatives = sample.rows.labels.contains(&false);
     if !has_negatives || !(is_open || method.calibrate || method.stages.len() > 1) {
         let learner = match method.learner {
@@ -114,23 +134,40 @@ pub(super) fn tune(
         return Ok(Choice { gammas: gammas.to_vec(), learner, held_out: None });
     }
     let folds = make_folds(sets, sample, method, context)?;
-    let best = walk(factors, |factor| {
+    walk(None, factors, |factor| {
         let gammas: Vec<f64> = gammas.iter().map(|gamma| gamma * factor).collect();
         let points: Vec<Vec<Points>> =
             folds.iter().map(|fold| fold.training.points(method, &gammas)).collect();
         let mut trainers: Vec<Trainer> = folds
             .iter()
             .zip(&points)
-            .map(|(fold, points)| Trainer::new(points, &fold.training.labels, method))
+            .map(|(fold, points)| Trainer::new(points, &fold.training.labels, method).rough())
             .collect();
         let mut attempt = |learner| {
             let held_out = cross_validate(&folds, &mut trainers, learner, &sample.rows.labels, context)?;
             Ok(Choice { gammas: gammas.clone(), learner, held_out: Some(held_out) })
         };
-        let first = walk(first_grid(method.learner), &mut attempt)?.expect("the grid is not empty");
-        Ok(walk(second_grid(first.learner, sets.len()), &mut attempt)?.unwrap_or(first))
-    })?;
-    Ok(best.expect("the grid is not empty"))
+        let first = walk(None, grid(method.learner), &mut attempt)?;
+        let at = |strength| with_strength(first.learner, sets.len(), strength);
+        let Some(learner) = at(STRONGEST) else { return Ok(first) };
+        let weaker = STRENGTHS.map(at).into_iter().flatten();
+        walk(Some(Choice { learner, ..first }), weaker, &mut attempt)
+    })
+}
+
+/// Keeps about `most` random ones of `rows`. The rarer class keeps its share, rounded up, so it cannot vanish.
+fn thin(rows: &mut Vec<usize>, labels: &[bool], most: usize, random: &mut Random) {
+    if rows.len() <= most {
+        return;
+    }
+    let keep = most as f64 / rows.len() as f64;
+    rows.shuffle(random);
+    let mut quotas =
+        [false, true].map(|class| rows.iter().filter(|&&row| labels[row] == class).count() as f64 * keep);
+    rows.retain(|&row| {
+        quotas[usize::from(labels[row])] -= 1.0;
+        quotas[usize::from(labels[row])] > -1.0
+    });
 }
 
 fn make_folds(sets: &[FeatureSet], sample: &Sample, method: &Method, context: &Context) -> Result<Vec<Fold>> {
@@ -142,20 +179,16 @@ fn make_folds(sets: &[FeatureSet], sample: &Sample, method: &Method, context: &C
             let message = "too few distinct sequences or groups of one class to tune and calibrate on";
             return Err(crate::Error::in_file(&sample.rows.source, message));
         }
-        if training.len() > MAX_ROWS {
-            // The rarer class keeps its share, rounded up, so that it cannot vanish.
-            let keep = MAX_ROWS as f64 / training.len() as f64;
-            training.shuffle(&mut random);
-            let mut quotas = [false, true]
-                .map(|class| training.iter().filter(|&&row| labels[row] == class).count() as f64 * keep);
-            training.retain(|&row| {
-                quotas[usize::from(labels[row])] -= 1.0;
-                quotas[usize::from(labels[row])] > -1.0
-            });
-        }
+        thin(training, labels, MAX_ROWS, &mut random);
     }
     let make = |(training, held_out_rows): (Vec<usize>, Vec<usize>)| {
-        let training = Features::fit(sets, &sample.select(&training), method, context)?;
+        let mut training = Features::fit(sets, &sample.select(&training), method, context)?;
+        if matches!(method.learner, Learner::Svm { .. }) {
+            // After the features are fitted, so that neighbours stay nearly as dense as in the final model.
+            let mut kept = Vec::from_iter(0..training.labels.len());
+            thin(&mut kept, &training.labels, MAX_EXACT_ROWS, &mut seeded(method.seed));
+            training.keep(&kept);
+        }
         let unseen = sample.select(&held_out_rows);
         let held_out =
             training.extractors.iter().map(|extractor| extractor.extract(&unseen, context, Role::Unseen));
@@ -186,5 +219,21 @@ fn cross_validate(
     for (fold, fold_scores) in folds.iter().zip(by_fold) {
         fold.held_out_rows.iter().zip(fold_scores).for_each(|(&row, score)| scores[row] = score);
     }
-    Ok(HeldOut { calibration: Calibration::fit(&scores, labels), scores })
+    Ok(HeldOut::new(scores, labels))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn thinning_keeps_each_class_in_proportion_and_loses_none() {
+        for (positives, expected) in [(400, (40, 60)), (1, (1, 100))] {
+            let labels: Vec<bool> = (0..1000).map(|row| row < positives).collect();
+            let mut rows = Vec::from_iter(0..1000);
+            thin(&mut rows, &labels, 100, &mut seeded(1));
+            let kept = rows.iter().filter(|&&row| labels[row]).count();
+            assert_eq!((kept, rows.len() - kept), expected);
+        }
+    }
 }
