@@ -2,6 +2,7 @@
 
 mod faults;
 mod inputs;
+mod inverted_repeats;
 mod reports;
 mod simulated;
 mod verdicts;

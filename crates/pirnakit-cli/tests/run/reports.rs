@@ -12,7 +12,7 @@ fn multi_mappers_are_weighted_without_nh_tags_or_secondary_flags() {
         ("a.fq", &fastq(&reads)),
         ("g.fa", &animal.fasta()),
     ]);
-    at.run("a.sam -o aligned");
+    at.run("a.sam --genome g.fa -o aligned");
     at.run("a.fq --genome g.fa -o raw");
     assert_eq!(at.summary("aligned")["pooled"]["input_reads"], reads.len());
     assert_eq!(at.summary("aligned")["pooled"]["ping_pong"], at.summary("raw")["pooled"]["ping_pong"]);

@@ -23,6 +23,8 @@ const COLUMNS: &[&str] = &[
     "spread",
     "ping_pong_z",
     "supporting_samples",
+    "inverted_repeat",
+    "inverted_repeat_length",
 ];
 
 fn strand(cluster: &Cluster) -> &'static str {
@@ -76,6 +78,13 @@ pub(crate) fn table(clusters: &[Cluster], failures: Option<&[Rule]>) -> Tsv {
             table.decimal(share, 3);
         }
         table.decimal(cluster.ping_pong_z.unwrap_or(f64::NAN), 2).integer(cluster.supporting_samples);
+        table.plain(cluster.is_bracketed.map_or("NA", |is_bracketed| if is_bracketed { "1" } else { "0" }));
+        table.plain(
+            cluster
+                .inverted_repeat
+                .as_ref()
+                .map_or("NA".to_owned(), |repeat| repeat.arm_length().to_string()),
+        );
         if let Some(failures) = failures {
             table.plain(failures[index].failure());
         }

@@ -8,7 +8,7 @@ use crate::genome::Strand;
 use crate::library::bias::{Bias, count_cap};
 use crate::library::signature::{Ends, rounded};
 use crate::library::{Excess, PlacedReads};
-use crate::search::Hit;
+use crate::search::{Hit, InvertedRepeat};
 
 /// The least span, as in proTRAC, and the least number of different 5′ ends of unique reads.
 const MIN_BASES: u64 = 1000;
@@ -111,6 +111,10 @@ pub struct Cluster {
     pub ping_pong_z: Option<f64>,
     /// The samples that by themselves have ten different unique sequences in it.
     pub supporting_samples: usize,
+    /// Whether an inverted repeat has an arm at each end; `None` if there was no genome to look in.
+    pub is_bracketed: Option<bool>,
+    /// The longest such repeat.
+    pub inverted_repeat: Option<InvertedRepeat>,
     /// Weighted reads on the plus strand, in equal bins from start to end.
     pub plus_coverage: Vec<f64>,
     /// The same on the minus strand.
@@ -203,6 +207,8 @@ pub(super) fn measure(
         spread: rounded(kilobases_with_reads as f64 / (end - start).div_ceil(1000) as f64, 4),
         ping_pong_z: ends.ping_pong(&(0..u64::MAX)).as_ping_pong().z,
         supporting_samples: samples.iter().filter(|sample| sample.unique_sequences >= MIN_SITES).count(),
+        is_bracketed: None,
+        inverted_repeat: None,
         plus_coverage,
         minus_coverage,
     };

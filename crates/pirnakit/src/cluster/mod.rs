@@ -16,10 +16,10 @@ pub use measure::{Cluster, Kind, Rule};
 pub(crate) use measure::{Measured, Support};
 
 use self::density::Bin;
-use crate::genome::ChromosomeId;
+use crate::genome::{ChromosomeId, Reference};
 use crate::library::PlacedReads;
 use crate::library::tiles::Batcher;
-use crate::search::Hit;
+use crate::search::{Hit, bracketing_repeats};
 use crate::{Job, Result};
 
 /// The clusters of a run and the candidates that were rejected, each in genome order.
@@ -28,6 +28,20 @@ pub(crate) struct Calls {
     pub clusters: Vec<Measured>,
     pub rejected: Vec<Measured>,
     pub densities: Densities,
+}
+
+impl Calls {
+    /// Notes which clusters lie between the arms of an inverted repeat.
+    pub fn find_inverted_repeats(&mut self, genome: &Reference) {
+        let clusters = self.clusters.iter().map(|measured| &measured.cluster);
+        let spans =
+            Vec::from_iter(clusters.map(|cluster| (cluster.chromosome.as_str(), cluster.start..cluster.end)));
+        for (repeat, Measured { cluster, .. }) in
+            bracketing_repeats(genome, &spans).into_iter().zip(&mut self.clusters)
+        {
+            (cluster.is_bracketed, cluster.inverted_repeat) = (Some(repeat.is_some()), repeat);
+        }
+    }
 }
 
 /// Finds the dense stretches among `bins`, and tests each on its reads.

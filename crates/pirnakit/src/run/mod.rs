@@ -124,6 +124,7 @@ fn analyse(
         let reads = PlacedReads::new(pool, hits, &screened.is_passed, sizes.clone());
         let (surveyed, bins) = Survey::new(&reads, settings.tracks.then_some(&mut *folder), job)?;
         (survey, calls) = (Some(surveyed), cluster::call(&bins, &reads, job)?);
+        references.genome.iter().for_each(|genome| calls.find_inverted_repeats(genome));
     }
     let transposons = references.transposons.as_ref().map(|reference| {
         let matches =

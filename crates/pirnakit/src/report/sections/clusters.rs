@@ -135,6 +135,10 @@ fn table(clusters: &[&Cluster], samples: usize) -> Table {
         ("1U", "Reads that begin with U", &|it| Cell::Number(share(it.first_u.share))),
         ("10A", "Reads with A at their tenth base", &|it| Cell::Number(share(it.tenth_a.share))),
         ("Ping-pong z", "Left out on too few pairs", &|it| Cell::Number(decimal(it.ping_pong_z, 1))),
+        ("Inverted repeat", "The length of the arms that bracket it; 0 for none", &|it| {
+            let length = it.inverted_repeat.as_ref().map_or(0, |repeat| repeat.arm_length());
+            it.is_bracketed.map_or_else(Cell::missing, |_| Cell::count(length))
+        }),
         ("Samples", "Samples with 10 different unique sequences in it", &|it| {
             if samples > 1 { Cell::count(it.supporting_samples as u64) } else { Cell::missing() }
         }),
