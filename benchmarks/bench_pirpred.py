@@ -65,6 +65,11 @@ def speed() -> Iterator[Figure]:
     peer_seconds = (time.perf_counter() - start) * CANDIDATE_ROWS / PEER_ROWS
     predict = partial(pirnakit, "predict", CANDIDATES, "-m", MODEL, "-o", SCRATCH / "pirpred.tsv")
     yield from against("predict 200,000 located rows", peer_seconds, predict)
+    yield ratio(
+        "the same without the screen, which the peer lacks",
+        peer_seconds,
+        best_seconds(partial(predict, "--raw"), 5),
+    )
     one, two = (best_seconds(partial(predict, threads=threads), 7) for threads in (1, 2))
     yield ratio("predict, two threads against one", one, two)
     agreement = np.mean((scores(CANDIDATES, MODEL)[:PEER_ROWS] > 0) == (expected > 0))

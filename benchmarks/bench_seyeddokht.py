@@ -23,7 +23,7 @@ PEER_ROWS = 3000
 
 
 def against_libsvm(form: str, peak_flops: float) -> Iterator[Figure]:
-    (options, svm), model = forms(gamma=1 / WIDTH)[form], SCRATCH / "seyeddokht.model"
+    (options, svm), model = forms()[form], SCRATCH / "seyeddokht.model"
     positives = ROWS if form == "one-class" else ROWS // 2
     labels = draw("hg38", TABLE, positives=positives, negatives=ROWS - positives).label
     rows = features(TABLE, "--set", "seyeddokht")
@@ -49,7 +49,7 @@ def against_libsvm(form: str, peak_flops: float) -> Iterator[Figure]:
     if form in ("polynomial", "rbf"):
         # Only the multiply-adds of a matrix product count: not the differences, and not `exp`.
         operations = 2 * WIDTH * ROWS * summary(model)["basis_size"]
-        pirnakit("train", TABLE, "--method", "seyeddokht", *forms(1)["linear"][0], "-o", model)
+        pirnakit("train", TABLE, "--method", "seyeddokht", *forms()["linear"][0], "-o", model)
         flops = operations / (prediction - best_seconds(predict))
         readings = f"{flops / 1e9:.0f} of {peak_flops / 1e9:.0f} GFLOP/s"
         yield Figure(f"{form}: kernel evaluation, share of the peak", 100 * flops / peak_flops, "%", readings)
@@ -58,7 +58,7 @@ def against_libsvm(form: str, peak_flops: float) -> Iterator[Figure]:
 def tuning() -> Iterator[Figure]:
     draw("hg38", TABLE, positives=ROWS // 2, negatives=ROWS // 2)
     train = partial(pirnakit, "train", TABLE, "--method", "seyeddokht", "-o", SCRATCH / "seyeddokht.model")
-    for form in forms(gamma=1):
+    for form in forms():
         options = ["--one-class"] if form == "one-class" else ["--kernel", form]
         yield Figure(f"{form}: grid search and calibration", best_seconds(partial(train, *options), 1), "s")
 
@@ -79,7 +79,7 @@ def run() -> list[Figure]:
         ratio(
             "time of the 48 features over that of folding", parts["features_seconds"], parts["fold_seconds"]
         ),
-        *(figure for form in forms(gamma=1) for figure in against_libsvm(form, parts["peak_flops"])),
+        *(figure for form in forms() for figure in against_libsvm(form, parts["peak_flops"])),
         *tuning(),
         *papers_design(),
     ]

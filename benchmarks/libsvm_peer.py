@@ -19,6 +19,10 @@ Array = NDArray[np.floating[Any]]
 BLOCK_ROWS = 16
 # Far enough down to be 0 in any sum, and above the denormal numbers that slow `exp`.
 LEAST_EXPONENT = -60
+# LIBSVM's default for the 48 features.
+GAMMA = 1 / 48
+# At the default, the sigmoid kernel gives a problem with several optima, so no two solvers need agree.
+SIGMOID_GAMMA = 0.001
 
 
 def features(table: Path, *options: object) -> Array:
@@ -80,17 +84,20 @@ class FusedKernel:
         return np.asarray(np.concatenate(sums) + svm.intercept_[0])
 
 
-def forms(gamma: float) -> dict[str, tuple[list[object], Any]]:
+def forms() -> dict[str, tuple[list[object], Any]]:
     """Each form of SVM, as our options and as LIBSVM's unfitted twin."""
-    two_class: list[object] = ["--cost", 1, "--no-calibration", "--gamma", gamma]
-    kernels = {"linear": "linear", "polynomial": "poly", "rbf": "rbf", "sigmoid": "sigmoid"}
+
+    def two_class(ours: str, theirs: str, gamma: float = GAMMA) -> tuple[list[object], Any]:
+        options = ["--kernel", ours, "--gamma", gamma, "--cost", 1, "--no-calibration"]
+        return options, SVC(kernel=theirs, gamma=gamma, cache_size=2000)
+
     return {
-        **{
-            ours: (["--kernel", ours, *two_class], SVC(kernel=theirs, gamma=gamma, cache_size=2000))
-            for ours, theirs in kernels.items()
-        },
+        "linear": two_class("linear", "linear"),
+        "polynomial": two_class("polynomial", "poly"),
+        "rbf": two_class("rbf", "rbf"),
+        "sigmoid": two_class("sigmoid", "sigmoid", SIGMOID_GAMMA),
         "one-class": (
-            ["--one-class", "--nu", 0.5, "--no-calibration", "--gamma", gamma],
-            OneClassSVM(nu=0.5, gamma=gamma, cache_size=2000),
+            ["--one-class", "--nu", 0.5, "--gamma", GAMMA, "--no-calibration"],
+            OneClassSVM(nu=0.5, gamma=GAMMA, cache_size=2000),
         ),
     }

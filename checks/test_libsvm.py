@@ -11,8 +11,6 @@ pytestmark = pytest.mark.usefixtures("shared")
 
 # In units of the margin. Both solvers stop short of the optimum, which is flat for a linear kernel.
 SCORE_TOLERANCE = 0.03
-# Where the grid search starts. At a larger γ the sigmoid kernel gives a problem with several optima.
-GAMMA = 0.25 / 48
 
 
 def dual_objective(svm, support_kernel):
@@ -60,10 +58,10 @@ def test_the_peers_kernel_is_the_weighted_sum_of_gaussians():
     assert kernel.matrix(rows) == pytest.approx(expected, abs=1e-6)
 
 
-@pytest.mark.parametrize("form", forms(gamma=1))
+@pytest.mark.parametrize("form", forms())
 def test_each_form_agrees_with_libsvm_on_the_48_features(pirnakit, tmp_path, form):
     table, unseen, model = tmp_path / "training.tsv", tmp_path / "unseen.tsv", tmp_path / "model"
-    options, svm = forms(gamma=GAMMA)[form]
+    options, svm = forms()[form]
     labels = draw("hg38", table, positives=1200, negatives=0 if form == "one-class" else 1200).label
     draw("hg38", unseen, positives=2500, negatives=2500, seed=2)
     pirnakit("train", table, "--method", "seyeddokht", *options, "-o", model)
@@ -71,7 +69,7 @@ def test_each_form_agrees_with_libsvm_on_the_48_features(pirnakit, tmp_path, for
     training, rows = (features(path, "--set", "seyeddokht") for path in (table, unseen))
     svm.fit(standardised(training, training), labels)
     kernel = pairwise_kernels(
-        svm.support_vectors_, metric=svm.kernel, filter_params=True, gamma=GAMMA, coef0=0
+        svm.support_vectors_, metric=svm.kernel, filter_params=True, gamma=svm.gamma, coef0=0
     )
     assert_same(
         model, dual_objective(svm, kernel), unseen, svm.decision_function(standardised(rows, training))

@@ -13,7 +13,7 @@ const SOURCES_PER_CLASS: usize = 256;
 const BIN_SHIFT: u32 = 21;
 const BINS: usize = 1 << (31 - BIN_SHIFT);
 /// δ² sees only the class means, so its top is a plateau once the strongest feature is resolved. Of the
-/// values of γ this close to the best, the largest is taken, which resolves the weaker features too.
+/// values of γ whose δ is this near the best, the largest is taken, which resolves the weaker features too.
 const NEAR_BEST: f64 = 0.9;
 
 /// The share of pairs at each squared distance. One histogram serves every γ.
@@ -84,7 +84,7 @@ pub(crate) fn gamma_by_class_distance(matrix: &Matrix, labels: &[bool], random: 
     let tried: Vec<(f64, f64)> =
         grid.take_while(|&gamma| gamma < 10.0 / nearest).map(|gamma| (gamma, separation(gamma))).collect();
     let best = tried.iter().map(|&(_, separation)| separation).fold(0.0, f64::max);
-    let chosen = tried.iter().rfind(|&&(_, separation)| best > 0.0 && separation >= NEAR_BEST * best);
+    let chosen = tried.iter().rfind(|&&(_, separation)| best > 0.0 && separation >= NEAR_BEST.powi(2) * best);
     chosen.map_or_else(|| gamma_by_spread(matrix), |&(gamma, _)| gamma)
 }
 

@@ -88,5 +88,5 @@ fn gamma_is_the_largest_near_the_plain_maximum_of_the_class_distance() {
     };
     let best = (-16..8).map(|power| separation(1.5_f64.powi(power))).fold(0.0, f64::max);
     let chosen = gamma_by_class_distance(&matrix, &labels, &mut seeded(1));
-    assert!(separation(chosen) > 0.88 * best && separation(1.5 * chosen) < 0.92 * best);
+    assert!(separation(chosen) > 0.79 * best && separation(1.5 * chosen) < 0.83 * best);
 }

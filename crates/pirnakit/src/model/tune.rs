@@ -24,7 +24,8 @@ const MAX_EXACT_ROWS: usize = 12_000;
 const LEAST_GAIN: f64 = 1.5e-4;
 
 const GAMMA_FACTORS: [f64; 4] = [0.25, 1.0, 4.0, 16.0];
-const SVM_COSTS: [f64; 6] = [0.25, 1.0, 4.0, 16.0, 64.0, 256.0];
+/// The odd powers of two, as in LIBSVM's guide (Hsu, Chang and Lin).
+const SVM_COSTS: [f64; 5] = [0.5, 2.0, 8.0, 32.0, 128.0];
 const NYSTROM_COSTS: [f64; 5] = [1.0, 4.0, 16.0, 64.0, 256.0];
 const NUS: [f64; 5] = [0.5, 0.3, 0.2, 0.1, 0.03];
 /// GMKL's penalties, as shares of the SVM's objective.

@@ -19,7 +19,8 @@ use crate::genome::{ChromosomeNames, Locus};
 use crate::sequence::{Ragged, fingerprint};
 use crate::{Error, Result};
 
-const CHUNKS_AT_ONCE: usize = 8;
+/// Few, because nothing overlaps the reading of the first ones or the merging of the last.
+const CHUNKS_AT_ONCE: usize = 4;
 const BATCHES_IN_MEMORY: usize = if cfg!(test) { 1 } else { 32 };
 
 /// 96 bits of hash: two of a billion different rows collide once in 10¹¹ tables.
