@@ -79,7 +79,7 @@ fn execute(arguments: Arguments, terminal: &Arc<Terminal>) -> Result<()> {
 fn cancel_on_signal(job: &Job) {
     let cancellation = job.cancellation();
     // Without the handler a signal still ends the process, and no result is harmed.
-    let _ = ctrlc::try_set_handler(move || {
+    let _ = ctrlc::set_handler(move || {
         cancellation.cancel();
         // A job that waits on a silent pipe never sees the cancellation.
         std::thread::sleep(Duration::from_secs(2));

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use pirnakit::Result;
-use pirnakit::io::{Output, RowReader, tsv::Tsv};
-use pirnakit::model::{DEFAULT_MODEL, Predictor, Tally, VERDICT_COLUMNS, locate, verdict_rows};
+use pirnakit::cluster::{group_located, write_clusters};
+use pirnakit::io::{Output, RowReader, Rows, Wanted, tsv::Tsv};
+use pirnakit::model::{DEFAULT_MODEL, Predictor, Tally, VERDICT_COLUMNS, Verdict, locate, verdict_rows};
+use pirnakit::{Error, Result};
 
 use crate::Session;
 use crate::arguments::{ReferenceArguments, VerdictArguments, check_paths};
@@ -17,7 +18,7 @@ use crate::arguments::{ReferenceArguments, VerdictArguments, check_paths};
 #[command(after_help = "Examples:
   pirnakit predict candidates.fa -o verdicts.tsv
   pirnakit predict serum_candidates.xlsx --prior 0.01
-  pirnakit predict located.tsv --model pirpred-hg38")]
+  pirnakit predict located.tsv --model human-hg38 --clusters clusters.bed")]
 pub struct Arguments {
     /// Sequences as FASTA, FASTQ, a list or a table, compressed or not; - for standard input
     input: PathBuf,
@@ -30,6 +31,10 @@ pub struct Arguments {
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
 
+    /// Also write the clusters of the called sequences: BED, or TSV or GFF3 by the name's ending
+    #[arg(long, value_name = "FILE")]
+    clusters: Option<PathBuf>,
+
     #[command(flatten)]
     verdicts: VerdictArguments,
 
@@ -40,35 +45,60 @@ pub struct Arguments {
 pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     let job = &session.job;
     let inputs = [arguments.input.as_path(), &arguments.model].into_iter();
-    check_paths(
-        &arguments.output,
-        inputs.chain(arguments.verdicts.paths()).chain(arguments.references.paths()),
-    )?;
+    let inputs = inputs.chain(arguments.verdicts.paths()).chain(arguments.references.paths());
+    check_paths(&arguments.output, inputs.clone())?;
+    if let Some(clusters) = &arguments.clusters {
+        check_paths(clusters, inputs)?;
+        if std::path::absolute(clusters).ok() == std::path::absolute(&arguments.output).ok() {
+            return Err(Error::Usage("--clusters and --output need different files".to_owned()));
+        }
+    }
     let references = arguments.references.read(None, job)?;
     let predictor = arguments.verdicts.predictor(&arguments.model, references.clone())?;
+    let wanted =
+        Wanted { loci: predictor.wanted().loci || arguments.clusters.is_some(), ..predictor.wanted() };
     let mut output = Output::create(&arguments.output)?;
-    let mut reader = RowReader::open(&arguments.input, predictor.wanted())?;
-    if let Some(genome) = references.genome.filter(|_| predictor.wanted().loci) {
+    let mut reader = RowReader::open(&arguments.input, wanted)?;
+    match references.genome {
         // One pass over the genome places every sequence.
-        reader = locate(reader.read_all()?, &genome, job)?.into();
+        Some(genome) if wanted.loci => reader = locate(reader.read_all()?, &genome, job)?.into(),
+        Some(_) => session.terminal.say(
+            "warning: this model judges the sequence alone; for --genome to count, choose a located --model",
+        ),
+        None => {}
     }
 
     job.begin("Predicting", None);
     output.write(Tsv::header(&VERDICT_COLUMNS).as_bytes())?;
-    let mut tally = Tally::default();
-    let judge = |rows| {
-        predictor
-            .predict(&rows, job)
-            .map(|verdicts| (verdict_rows(&rows, &verdicts), Tally::of(&rows, &verdicts)))
+    let (mut tally, mut pirnas) = (Tally::default(), Rows::default());
+    let judge = |rows: Rows| {
+        let verdicts = predictor.predict(&rows, job)?;
+        let to_group = arguments.clusters.as_ref().map(|_| located_pirnas(&rows, &verdicts)).transpose()?;
+        Ok((verdict_rows(&rows, &verdicts), Tally::of(&rows, &verdicts), to_group.unwrap_or_default()))
     };
-    reader.map_batches(job, judge, |(tsv, batch)| {
+    reader.map_batches(job, judge, |(tsv, batch, to_group)| {
         tally.add(batch);
+        pirnas.append(to_group);
         output.write(tsv.as_bytes())
     })?;
-    let summary = summarise(&tally, &predictor, session)?;
+    let mut summary = summarise(&tally, &predictor, session)?;
+    if let Some(path) = &arguments.clusters {
+        let clusters = group_located(&pirnas, job)?;
+        write_clusters(&clusters, path)?;
+        summary += &format!("\nClusters among the calls: {}, in {}.", clusters.len(), path.display());
+    }
     output.finish()?;
     session.terminal.say(summary);
     Ok(())
+}
+
+fn located_pirnas(rows: &Rows, verdicts: &[Verdict]) -> Result<Rows> {
+    if rows.chromosomes.is_empty() {
+        let message =
+            "--clusters needs loci; give a table with chrom, start, end and strand, or add --genome";
+        return Err(Error::in_file(&rows.source, message));
+    }
+    Ok(rows.select(&(0..rows.len()).filter(|&row| verdicts[row].is_pirna()).collect::<Vec<_>>()))
 }
 
 fn summarise(tally: &Tally, predictor: &Predictor, session: &Session) -> Result<String> {

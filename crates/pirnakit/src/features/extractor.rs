@@ -165,6 +165,10 @@ impl Extractor {
         self.outputs.len()
     }
 
+    pub(crate) fn is_earlier_score(&self) -> bool {
+        matches!(self.blocks[..], [None])
+    }
+
     pub(crate) fn needs(&self) -> Needs {
         self.blocks.iter().flatten().fold(Needs::NOTHING, |needs, block| needs | block.kind.needs)
     }

@@ -8,6 +8,7 @@ mod blocks;
 mod extractor;
 mod gapped;
 mod matrix;
+mod memory;
 mod mining;
 mod pool;
 mod prepared;

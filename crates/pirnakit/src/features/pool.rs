@@ -1,4 +1,4 @@
-//! The located training sequences among which a row's genomic neighbours are found.
+//! The located sequences among which a row's genomic neighbours are found.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Context;
-use crate::genome::{Strand, chromosome_key};
+use crate::genome::{Locus, chromosome_key};
 use crate::io::Rows;
 use crate::sequence::fingerprint;
 
@@ -16,9 +16,14 @@ pub(super) struct Member {
     pub start: u64,
     /// Tells sequences apart without holding them, so that none is its own neighbour.
     pub sequence: u32,
-    pub strand: Strand,
+}
+
+/// A locus on offer to a pool.
+pub(super) struct Candidate<'a> {
+    pub sequence: &'a [u8],
     /// `None` for an unlabelled sequence.
     pub label: Option<bool>,
+    pub locus: &'a Locus,
 }
 
 /// The members on each chromosome, by position.
@@ -38,14 +43,19 @@ fn chromosome_keys<'a>(rows: &'a Rows, context: &'a Context) -> impl Iterator<It
 }
 
 impl Pool {
-    /// The loci of the training rows, and of any unlabelled sequences that are not among them.
+    /// The starts of the training rows, and of any unlabelled sequences that are not among them.
     pub fn new(training: &Rows, context: &Context) -> Self {
+        Self::of_some(training, context, |candidate| Some(candidate.locus.start))
+    }
+
+    /// Those of the same loci to which `place` gives a position.
+    pub fn of_some(training: &Rows, context: &Context, place: impl Fn(&Candidate) -> Option<u64>) -> Self {
         let mut pool = Self(BTreeMap::new());
-        pool.add(training, context, |row| Some(training.labels.get(row).copied()));
+        pool.add(training, &training.labels, context, &place);
         if let Some(unlabelled) = &context.references.unlabelled {
             let labelled: HashSet<&[u8]> = training.sequences.iter().collect();
-            pool.add(unlabelled, context, |row| {
-                (!labelled.contains(&unlabelled.sequences[row])).then_some(None)
+            pool.add(unlabelled, &[], context, |candidate| {
+                place(candidate).filter(|_| !labelled.contains(candidate.sequence))
             });
         }
         for members in pool.0.values_mut() {
@@ -55,24 +65,19 @@ impl Pool {
         pool
     }
 
-    /// Adds each row for which `label_if_wanted` gives a value.
     fn add(
         &mut self,
         rows: &Rows,
+        labels: &[bool],
         context: &Context,
-        label_if_wanted: impl Fn(usize) -> Option<Option<bool>>,
+        place: impl Fn(&Candidate) -> Option<u64>,
     ) {
         let mut by_id = vec![Vec::new(); rows.chromosomes.len()];
-        for (row, loci) in rows.loci.iter().enumerate() {
-            let Some(label) = label_if_wanted(row) else { continue };
-            let sequence = sequence_tag(&rows.sequences[row]);
+        for (row, (sequence, loci)) in rows.sequences.iter().zip(rows.loci.iter()).enumerate() {
             for locus in loci {
-                by_id[locus.chromosome.index()].push(Member {
-                    start: locus.start,
-                    sequence,
-                    strand: locus.strand,
-                    label,
-                });
+                let start = place(&Candidate { sequence, label: labels.get(row).copied(), locus });
+                by_id[locus.chromosome.index()]
+                    .extend(start.map(|start| Member { start, sequence: sequence_tag(sequence) }));
             }
         }
         for (key, members) in
@@ -86,6 +91,28 @@ impl Pool {
     pub fn by_chromosome_id(&self, rows: &Rows, context: &Context) -> Vec<&[Member]> {
         chromosome_keys(rows, context).map(|key| self.0.get(&key).map_or(&[][..], Vec::as_slice)).collect()
     }
+}
+
+/// The `members` from `position` outwards, nearest first, without those inside `gap`.
+pub(super) fn outwards(
+    members: &[Member],
+    position: u64,
+    gap: std::ops::Range<u64>,
+) -> impl Iterator<Item = &Member> {
+    let (mut before, mut after) =
+        members.split_at(members.partition_point(|member| member.start < gap.start));
+    if !gap.is_empty() {
+        after = &after[after.partition_point(|member| member.start < gap.end)..];
+    }
+    let distance =
+        move |member: Option<&Member>| member.map_or(u64::MAX, |member| member.start.abs_diff(position));
+    std::iter::from_fn(move || {
+        if distance(before.last()) <= distance(after.first()) {
+            before.split_off_last()
+        } else {
+            after.split_off_first()
+        }
+    })
 }
 
 /// The finite stand-in for an infinite distance: no two positions on a chromosome are further apart.

@@ -41,7 +41,7 @@ pub(crate) struct Nystrom<'a> {
 }
 
 impl<'a> Nystrom<'a> {
-    /// The problem on the mean of `kernels`, which share `landmarks` equally.
+    /// The problem on the mean of `kernels`, each with up to `landmarks` of its own.
     pub fn new(
         kernels: &'a [Points<'a>],
         labels: &[bool],
@@ -49,9 +49,8 @@ impl<'a> Nystrom<'a> {
         landmarks: usize,
         random: &mut Random,
     ) -> Self {
-        let each = landmarks.div_ceil(kernels.len());
         let landmarks: Vec<Matrix> =
-            kernels.iter().map(|points| choose_landmarks(points.matrix(), each, random)).collect();
+            kernels.iter().map(|points| choose_landmarks(points.matrix(), landmarks, random)).collect();
         let size = landmarks.iter().map(Matrix::height).sum::<usize>() + 1;
         let mut penalty = DMatrix::identity(size, size) * JITTER;
         let mut offset = 0;

@@ -14,7 +14,7 @@ macro_rules! built_in {
     };
 }
 
-built_in!("animal", "pirpred-hg38", "pirpred-dm6");
+built_in!("animal", "human-hg38", "fly-dm6", "pirpred-hg38", "pirpred-dm6");
 
 /// The model used when none is named. It needs no coordinates.
 pub const DEFAULT_MODEL: &str = "animal";

@@ -70,9 +70,9 @@ pub enum Fusion {
 pub enum Gamma {
     /// To put the class means furthest apart.
     ClassDistance,
-    /// To the inverse of the features' total variance.
-    Spread,
-    /// By a grid search around that.
+    /// To a quarter of the inverse of the features' total variance.
+    Smooth,
+    /// By a grid search around the inverse of that variance.
     Grid,
     /// By the user.
     Fixed(f64),
@@ -93,7 +93,7 @@ pub enum Learner {
     },
     /// Logistic loss on a fixed number of landmarks.
     Nystrom {
-        /// How many landmarks the kernels share.
+        /// How many landmarks each kernel has, at most.
         landmarks: usize,
         /// C.
         cost: Option<f64>,

@@ -10,8 +10,10 @@ use crate::{Error, Result};
 
 /// Past this many training rows the papers' SVMs give way to the Nyström approximation.
 const MAX_EXACT_ROWS: usize = 100_000;
-const DEFAULT_LANDMARKS: usize = 768;
-const MAX_LANDMARKS: usize = 8192;
+/// The default method's features are wide: from here on the approximation is as accurate, and predicts faster.
+const MAX_EXACT_ROWS_BY_DEFAULT: usize = 15_000;
+const DEFAULT_LANDMARKS: usize = 320;
+const MAX_LANDMARKS: usize = 2048;
 /// Zhang's cut-off, in standard deviations of the negatives.
 const ZHANG_CUTOFF: f64 = 1.2;
 
@@ -114,11 +116,11 @@ impl TrainOptions {
         let kernel = if is_fisher { KernelKind::Linear } else { self.kernel.unwrap_or_default() };
         let gamma = match (self.gamma, name) {
             (Some(gamma), _) => Gamma::Fixed(gamma),
-            _ if kernel == KernelKind::Linear => Gamma::Spread,
+            _ if kernel == KernelKind::Linear => Gamma::Smooth,
             (None, MethodName::Pirpred) if kernel == KernelKind::Rbf && !self.one_class => {
                 Gamma::ClassDistance
             }
-            (None, MethodName::Default) => Gamma::Spread,
+            (None, MethodName::Default) => Gamma::Smooth,
             _ => Gamma::Grid,
         };
         let uses = |block| stages.iter().flatten().any(|set: &FeatureSet| set.has(block));
@@ -181,13 +183,20 @@ impl TrainOptions {
 
     fn stages(&self, name: MethodName, rows: &Rows, references: &References) -> Result<Vec<Vec<FeatureSet>>> {
         let mut stages = vec![parse_sets(match name {
-            MethodName::Default => &["km"],
+            MethodName::Default => &["ends", "first-base+composition+kmer-odds+known-words", "length"],
             MethodName::Pirpred => &["km", "kd", "kn"],
             MethodName::Seyeddokht => &["motifs+composition+structure"],
             MethodName::Zhang => &["kmers"],
             MethodName::Pibomd => &["mined-motifs"],
         })?];
-        let _ = (rows, references);
+        if name == MethodName::Default && references.transposons.is_some() {
+            stages[0].push("pairing".parse()?);
+        }
+        if name == MethodName::Default && rows.has_loci() && rows.loci.iter().all(|loci| !loci.is_empty()) {
+            let place =
+                if references.assembly.is_some() { "neighbourhood+position" } else { "neighbourhood" };
+            stages.push(parse_sets(&[EARLIER_SCORE, place])?);
+        }
         if let Some(name_of_subset) = &self.features {
             if name != MethodName::Seyeddokht || !self.kernels.is_empty() || !self.without.is_empty() {
                 return usage(
@@ -209,19 +218,24 @@ impl TrainOptions {
             parse_sets(&self.without)?.into_iter().flat_map(|set| set.blocks).collect();
         for kernels in &mut stages {
             kernels.iter_mut().for_each(|set| set.blocks.retain(|block| !without.contains(block)));
-            kernels.retain(|set| set.blocks.iter().any(|block| block != EARLIER_SCORE));
+            kernels.retain(|set| !set.blocks.is_empty());
         }
         if stages[0].is_empty() {
             return usage("--without leaves no features");
         }
-        stages.retain(|kernels| !kernels.is_empty());
+        stages
+            .retain(|kernels| kernels.iter().flat_map(|set| &set.blocks).any(|block| block != EARLIER_SCORE));
+        if stages.is_empty() {
+            return usage(format!("'{EARLIER_SCORE}' needs other blocks beside it"));
+        }
         Ok(stages)
     }
 
     fn learner(&self, name: MethodName, rows: usize) -> Result<Learner> {
         let fusion =
             self.fusion.unwrap_or(if name == MethodName::Pirpred { Fusion::Gmkl } else { Fusion::Mean });
-        let is_large = rows > MAX_EXACT_ROWS && self.fusion != Some(Fusion::Gmkl);
+        let exact_rows = if name == MethodName::Default { MAX_EXACT_ROWS_BY_DEFAULT } else { MAX_EXACT_ROWS };
+        let is_large = rows > exact_rows && self.fusion != Some(Fusion::Gmkl);
         let learner = match self.landmarks.or(is_large.then_some(DEFAULT_LANDMARKS)) {
             _ if name == MethodName::Zhang => Learner::Fisher { cutoff: self.cutoff.unwrap_or(ZHANG_CUTOFF) },
             _ if self.one_class => Learner::OneClass { nu: self.nu },

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rand::distr::{Distribution, weighted::WeightedIndex};
 
-use super::requirements::{check_loci, check_references};
+use super::requirements::{check_genome, check_loci, check_references};
 use super::stage::Score;
 use super::{BUILT_IN_NAMES, Model, Reason, Tally, Verdict};
 use crate::features::{Context, Needs, References, Sample};
@@ -75,6 +75,9 @@ impl Predictor {
                 own.name(),
                 given.name()
             )));
+        }
+        if let (Some(genome), Some(assembly)) = (&options.references.genome, &model.assembly) {
+            check_genome(genome, assembly)?;
         }
         let references = References { assembly: model.assembly.clone(), ..options.references };
         check_references(model.needs(), &references)?;

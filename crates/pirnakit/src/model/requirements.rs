@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::{Learner, Method};
 use crate::features::{Needs, References};
-use crate::genome::Assembly;
+use crate::genome::{Assembly, Reference};
 use crate::io::Rows;
 use crate::{Error, Result};
 
@@ -117,6 +117,9 @@ impl TrainingData {
                            add them, give --genome, or use the sequence alone with --kernels km";
             return Err(rows.error(row, message));
         }
+        if let (Some(genome), Some(assembly)) = (&references.genome, &references.assembly) {
+            check_genome(genome, assembly)?;
+        }
         check_references(needs, references)?;
         [rows]
             .into_iter()
@@ -148,6 +151,25 @@ pub(super) fn check_references(needs: Needs, references: &References) -> Result<
     ];
     let missing = missing.into_iter().find(|&(need, is_missing, _)| is_missing && needs.include(need));
     missing.map_or(Ok(()), |(.., option)| Err(Error::Usage(format!("these features need {option}"))))
+}
+
+/// Fails if `genome` is not of `assembly`. A chromosome may be cut short, unless to the length that it
+/// has in another assembly.
+pub(super) fn check_genome(genome: &Reference, assembly: &Assembly) -> Result<()> {
+    for (name, length) in genome.names().iter().zip(genome.lengths()) {
+        let length_in =
+            |assembly: &Assembly| assembly.find(name).filter(|found| found.landmarks.is_some())?.length;
+        let Some(expected) = length_in(assembly).filter(|&expected| expected != length) else { continue };
+        let other = Assembly::all_built_in().find(|other| length_in(other) == Some(length));
+        if length > expected || other.is_some() {
+            let (own, other) = (assembly.name(), other.map_or("another assembly", Assembly::name));
+            return Err(Error::Data(format!(
+                "the genome is {other}, not {own}: its {name} has {length} bases, not {expected}; give the genome of {own}, \
+                 or a model trained on this one"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// The first row whose locus cannot be of `assembly`, and why.

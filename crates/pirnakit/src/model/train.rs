@@ -12,6 +12,9 @@ use crate::kernel::{gamma_by_class_distance, gamma_by_spread};
 use crate::runtime::seeded;
 use crate::{Job, Result};
 
+/// A typical pair of rows then has a kernel value of e^−½: nearly linear, with room for interactions.
+const SMOOTH: f64 = 0.25;
+
 /// Trains a model on `data`.
 pub fn train(
     data: &TrainingData,
@@ -92,7 +95,8 @@ fn fit_stage(
     let starting_gamma = |matrix| match method.gamma {
         Gamma::Fixed(gamma) => gamma,
         Gamma::ClassDistance => gamma_by_class_distance(matrix, &features.labels, &mut seeded(method.seed)),
-        Gamma::Spread | Gamma::Grid => gamma_by_spread(matrix),
+        Gamma::Smooth => SMOOTH * gamma_by_spread(matrix),
+        Gamma::Grid => gamma_by_spread(matrix),
     };
     let gammas: Vec<f64> = features.matrices.iter().map(starting_gamma).collect();
     let Choice { gammas, learner, held_out } = tune(sets, sample, &gammas, method, context)?;

@@ -36,11 +36,12 @@ impl Features {
     }
 
     pub fn points(&self, method: &Method, gammas: &[f64]) -> Vec<Points<'_>> {
-        self.matrices
-            .iter()
-            .zip(gammas)
-            .map(|(matrix, &gamma)| Points::new(Kernel::new(method.kernel, gamma), matrix))
-            .collect()
+        // An earlier stage's log-odds should add to the rest; a Gaussian would flatten their extremes.
+        let kernel = |(extractor, &gamma): (&Extractor, &f64)| {
+            if extractor.is_earlier_score() { Kernel::Linear } else { Kernel::new(method.kernel, gamma) }
+        };
+        let kernels = self.extractors.iter().zip(gammas).map(kernel);
+        kernels.zip(&self.matrices).map(|(kernel, matrix)| Points::new(kernel, matrix)).collect()
     }
 }
 

@@ -15,7 +15,7 @@ pub struct Kd {
 }
 
 /// The paper's t1, t2, c1 and c2 for one position.
-fn distances(position: u64, landmarks: &Landmarks) -> [Option<u64>; 4] {
+pub(super) fn distances(position: u64, landmarks: &Landmarks) -> [Option<u64>; 4] {
     let to_first = position.checked_sub(landmarks.first_telomere_end);
     let to_last = landmarks.last_telomere_start.and_then(|start| start.checked_sub(position));
     if to_first.is_none() || landmarks.last_telomere_start.is_some_and(|start| position >= start) {
@@ -27,6 +27,11 @@ fn distances(position: u64, landmarks: &Landmarks) -> [Option<u64>; 4] {
         Some((_, end)) if position >= end => [None, to_last, None, Some(position - end)],
         Some(_) => [None; 4],
     }
+}
+
+pub(super) fn landmarks_by_chromosome_id(rows: &Rows, context: &Context) -> Vec<Option<Landmarks>> {
+    let assembly = context.references.assembly.as_deref();
+    rows.chromosomes.iter().map(|name| assembly?.find(name)?.landmarks).collect()
 }
 
 impl FeatureBlock for Kd {
@@ -43,9 +48,7 @@ impl FeatureBlock for Kd {
     }
 
     fn transform(&self, rows: &Rows, context: &Context) -> Result<Matrix> {
-        let assembly = context.references.assembly.as_deref();
-        let landmarks: Vec<Option<Landmarks>> =
-            rows.chromosomes.iter().map(|name| assembly?.find(name)?.landmarks).collect();
+        let landmarks = landmarks_by_chromosome_id(rows, context);
         Ok(Matrix::from_rows(4, rows.loci.iter(), |loci, features| {
             features.fill(self.far);
             for locus in loci {

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::features::pool::{Member, Pool, far_distance, sequence_tag};
+use crate::features::pool::{Member, Pool, far_distance, outwards, sequence_tag};
 use crate::features::{Context, FeatureBlock, Matrix, Needs};
 use crate::io::Rows;
 use crate::{Error, Result};
@@ -25,18 +25,12 @@ impl Kn {
     /// The target, then the nearest locus of each of its k nearest other sequences, as (start, sequence).
     fn find_nearest(&self, members: &[Member], target: (u64, u32), found: &mut Vec<(u64, u32)>) {
         let (start, _) = target;
-        let (mut before, mut after) =
-            members.split_at(members.partition_point(|member| member.start < start));
         found.clear();
         found.push(target);
-        while found.len() <= self.neighbours {
-            let distance =
-                |member: Option<&Member>| member.map_or(u64::MAX, |member| member.start.abs_diff(start));
-            let take_before = distance(before.last()) <= distance(after.first());
-            let Some(next) = (if take_before { before.split_off_last() } else { after.split_off_first() })
-            else {
-                break;
-            };
+        let mut nearest_first = outwards(members, start, start..start);
+        while found.len() <= self.neighbours
+            && let Some(next) = nearest_first.next()
+        {
             if found.iter().all(|&(_, sequence)| sequence != next.sequence) {
                 found.push((next.start, next.sequence));
             }

@@ -4,13 +4,19 @@ use super::registry::Kind;
 
 /// Declares each block's module and registers its type.
 macro_rules! built_in {
-    ($($module:ident::$block:ident,)*) => {
+    ($($module:ident::$($block:ident)|+,)*) => {
         $(mod $module;)*
-        pub(super) const BUILT_IN: &[Kind] = &[$(Kind::of::<$module::$block>()),*];
+        pub(super) const BUILT_IN: &[Kind] = &[$($(Kind::of::<$module::$block>()),+),*];
     };
 }
 
 built_in! {
+    ends::Ends | FirstBase,
+    length::Length,
+    kmer_odds::KmerOdds,
+    known_words::KnownWords,
+    neighbourhood::Neighbourhood,
+    position::Position,
     km::Km,
     kd::Kd,
     kn::Kn,

@@ -109,3 +109,88 @@ fn stems_are_counted_as_micropred_counts_them() {
         (1, [2, 2, 1])
     );
 }
+
+/// The features of `set` on its own training rows, before scaling.
+fn training_features(set: &str, training: &Rows) -> Vec<Vec<f32>> {
+    let context = Context {
+        references: &References::default(),
+        settings: &BlockSettings::default(),
+        job: &Job::new(None).unwrap(),
+    };
+    let extractor = Extractor::fit(&set.parse().unwrap(), training, &context).unwrap();
+    let sample = crate::features::Sample::new(training);
+    extractor
+        .extract(&sample, &context, crate::features::Role::Training)
+        .unwrap()
+        .rows()
+        .map(Vec::from)
+        .collect()
+}
+
+fn randomly_labelled(count: usize) -> Rows {
+    let mut random = crate::runtime::seeded(2);
+    let sequences = (0..count).map(|_| crate::sequence::random_sequence(28, &mut random)).collect();
+    Rows { labels: (0..count).map(|row| row % 2 == 0).collect(), ..Rows::from_sequences(sequences) }
+}
+
+#[test]
+fn a_training_row_never_sees_its_own_label_even_through_a_copy() {
+    let mut rows = randomly_labelled(3000);
+    rows.append(rows.clone());
+    let gap = |values: &[Vec<f32>], column: usize| {
+        values
+            .iter()
+            .zip(&rows.labels)
+            .map(|(row, &label)| if label { row[column] } else { -row[column] })
+            .sum::<f32>()
+            / 3000.0
+    };
+    for (set, column) in [("kmer-odds", 4), ("known-words", 2)] {
+        let as_if_new = gap(&features(set, &rows, &rows, &BlockSettings::default()).1, column);
+        let in_training = gap(&training_features(set, &rows), column);
+        assert!(
+            as_if_new > 0.15 && in_training.abs() < 0.05 * as_if_new,
+            "{set}: {in_training} against {as_if_new}"
+        );
+    }
+}
+
+#[test]
+fn known_words_tell_the_strands_apart() {
+    let training = randomly_labelled(2);
+    let pirna = &training.sequences[0];
+    let rows = Rows::from_sequences(
+        [pirna.to_vec(), crate::sequence::reverse_complement(pirna)].into_iter().collect(),
+    );
+    assert_eq!(
+        features("known-words", &training, &rows, &BlockSettings::default()).1,
+        [[0.0, 0.0, 1.0, 0.0], [0.0, 0.0, 0.0, 1.0]]
+    );
+}
+
+#[test]
+fn the_neighbourhood_measures_between_five_prime_ends_by_label_and_strand() {
+    let training = table(
+        "sequence,label,chrom,start,strand\nAAAA,1,chr1,1000,+\nCCCC,1,chr1,1009,+\nGGGG,1,chr1,1096,-\nTTTT,0,chr1,1999,+",
+    );
+    let (columns, values) =
+        features("neighbourhood", &training, &training.select(&[0]), &BlockSettings::default());
+    let near: Vec<(&str, f32)> =
+        columns.iter().map(String::as_str).zip(values[0].clone()).filter(|&(_, value)| value < 7.0).collect();
+    assert_eq!(
+        near,
+        [("other_same_strand_1", 3.0), ("pirna_same_strand_1", 1.0), ("pirna_opposite_strand_1", 2.0)]
+    );
+}
+
+#[test]
+fn ends_are_counted_inwards_from_both_sides() {
+    let rows = table("sequence\nUACCCCCCCCCCCCCCCCCCCAG");
+    let (columns, values) = features("ends", &rows, &rows, &BlockSettings::default());
+    let marked =
+        columns.iter().zip(&values[0]).filter(|&(name, &value)| value == 1.0 && !name.ends_with('C'));
+    assert_eq!(
+        marked.map(|(name, _)| name).collect::<Vec<_>>(),
+        ["start_1_T", "start_2_A", "end_1_G", "end_2_A"]
+    );
+}

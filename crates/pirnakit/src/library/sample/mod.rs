@@ -140,6 +140,11 @@ impl Sample {
         Ok(Self { description, lengths, sequences, counts, alignments: is_aligned.then_some(alignments) })
     }
 
+    /// Each distinct sequence, with its number of reads.
+    pub fn reads(&self) -> impl Iterator<Item = (&[u8], u64)> {
+        self.sequences.iter().zip(self.counts.iter().copied())
+    }
+
     /// How each of its files was read.
     pub fn files(&self) -> &[FileSummary] {
         &self.description.files
