@@ -18,9 +18,13 @@ from harness import DATA, SCRATCH, Figure, pirnakit
 
 FLY = DATA / "fly_dm3"
 GENOME = ("--genome", FLY / "genome.fa.gz")
-REFERENCES = (*GENOME, "--transposons", FLY / "transposons.fa.gz", "--assembly", "dm3")
-STRICT = ("--split", "blocks", "--match-length", "--sample", 4000)
-BLOCKS = ("pairing", "flanks", "inverted-repeats")
+STRICT = ("--assembly", "dm3", "--split", "blocks", "--match-length", "--sample", 4000)
+# Only the block under test gets its reference, or the default might use it of its own accord.
+BLOCKS = {
+    "pairing": ("--transposons", FLY / "transposons.fa.gz"),
+    "flanks": GENOME,
+    "inverted-repeats": GENOME,
+}
 call = partial(pirnakit, threads=os.cpu_count() or 1)
 
 
@@ -47,7 +51,8 @@ def default_kernels(table: Path) -> list[list[str]]:
 
 def gains(name: str, table: Path, kernels: list[str]) -> list[Figure]:
     def evaluate(*blocks: str) -> dict[str, Any]:
-        options = (*REFERENCES, *STRICT, "--kernels", ",".join([*kernels, *blocks]), "--json")
+        references = [argument for block in blocks for argument in BLOCKS[block]]
+        options = (*references, *STRICT, "--kernels", ",".join([*kernels, *blocks]), "--json")
         return dict(json.loads(call("evaluate", table, *options)))
 
     without = evaluate()
