@@ -40,6 +40,8 @@ def test_multiqc_shows_every_section_with_our_numbers(cohort, tmp_path):
     assert {f"pirnakit_{name}_plot" for name in ["classes", "lengths", "ping_pong"]} <= set(
         data["report_plot_data"]
     )
+    lines = data["report_plot_data"]["pirnakit_ping_pong_plot"]["datasets"][0]["lines"]
+    assert [[x for x, _ in line["pairs"]] for line in lines] == [list(range(1, 21))] * len(SAMPLES)
     assert "<script>3" not in (tmp_path / "multiqc_report.html").read_text()
 
     ovary = json.loads((cohort / "summary.json").read_text())["samples"][-1]

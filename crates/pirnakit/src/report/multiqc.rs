@@ -1,6 +1,6 @@
 //! Sections for MultiQC, in its custom-content format.
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::classes::{GROUPS, reads_by_length};
 use super::plot::palette::SLATE;
@@ -103,14 +103,10 @@ fn lines(id: &str, title: &str, [x_label, y_label]: [&str; 2], data: Value) -> V
     json!({ "section_name": title, "plot_type": "linegraph", "pconfig": plot, "data": data })
 }
 
-/// `values` in percent of their sum, by x from `first` up.
+/// `values` in percent of their sum, by x from `first` up. They are pairs, since MultiQC sorts keys as text.
 fn curve(first: usize, values: &[f64]) -> Value {
     let total = values.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-    let points = values
-        .iter()
-        .zip(first..)
-        .map(|(value, x)| (x.to_string(), json!(hundredths(100.0 * value / total))));
-    points.collect::<Map<_, _>>().into()
+    values.iter().zip(first..).map(|(value, x)| json!([x, hundredths(100.0 * value / total)])).collect()
 }
 
 fn hundredths(value: f64) -> f64 {
