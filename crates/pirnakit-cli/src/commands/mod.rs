@@ -1,5 +1,6 @@
 //! One file for each subcommand.
 
+mod completions;
 mod evaluate;
 mod features;
 mod fold;
@@ -25,6 +26,7 @@ pub enum Command {
     Negatives(negatives::Arguments),
     Models(models::Arguments),
     Serve(serve::Arguments),
+    Completions(completions::Arguments),
 }
 
 impl Command {
@@ -39,6 +41,7 @@ impl Command {
             Self::Negatives(arguments) => negatives::execute(arguments, session),
             Self::Models(arguments) => models::execute(arguments),
             Self::Serve(arguments) => serve::execute(arguments, session),
+            Self::Completions(arguments) => completions::execute(arguments),
         }
     }
 }

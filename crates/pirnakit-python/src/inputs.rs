@@ -1,0 +1,142 @@
+//! Python's sequences and references, as the library's rows and references.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use pirnakit::features::References;
+use pirnakit::genome::{ChromosomeNames, Locus, Strand};
+use pirnakit::io::{Input, RowReader, Rows, Wanted, read_assembly, read_reference};
+use pirnakit::model::locate;
+use pirnakit::sequence::{Ragged, normalise};
+use pirnakit::{Job, Result};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyString};
+
+use crate::call::Threads;
+
+/// For fewer bases than this, starting a thread for each core takes longer than the work.
+const BASES_WORTH_THREADS: usize = 1000;
+
+/// Chromosome, start, end and strand.
+type PlainLocus = (String, u64, u64, String);
+
+/// The fields of `pirnakit._inputs.Source`: a file, or columns of equal length.
+#[derive(FromPyObject)]
+pub struct SourceFields<'py> {
+    path: Option<PathBuf>,
+    sequences: Bound<'py, PyList>,
+    ids: Option<Bound<'py, PyList>>,
+    loci: Option<Vec<Vec<PlainLocus>>>,
+    labels: Option<Vec<bool>>,
+}
+
+impl SourceFields<'_> {
+    pub fn copy_out(self) -> PyResult<Source> {
+        if let Some(path) = self.path {
+            return Ok(Source::File(path));
+        }
+        let mut rows = Rows::from_sequences(sequences(&self.sequences)?);
+        if let Some(ids) = self.ids {
+            rows.ids = Ragged::default();
+            for id in ids {
+                rows.ids.push(id.str()?.to_str()?.as_bytes());
+            }
+        }
+        if let Some(loci) = self.loci {
+            let mut names = ChromosomeNames::default();
+            let of_row = |(number, loci): (usize, Vec<PlainLocus>)| {
+                loci.into_iter().map(|plain| locus(plain, number, &mut names)).collect::<PyResult<Vec<_>>>()
+            };
+            rows.loci = (1..).zip(loci).map(of_row).collect::<PyResult<_>>()?;
+            rows.chromosomes = Arc::new(names.into_names());
+        }
+        rows.labels = self.labels.unwrap_or_default();
+        Ok(Source::Memory(Box::new(rows)))
+    }
+}
+
+fn sequences(texts: &Bound<'_, PyList>) -> PyResult<Ragged<u8>> {
+    let (mut sequences, mut sequence) = (Ragged::default(), Vec::new());
+    for (number, text) in (1usize..).zip(texts) {
+        let not_text = |_| PyTypeError::new_err(format!("sequence {number} is {text:?}, not a str"));
+        sequence.clear();
+        normalise(text.cast::<PyString>().map_err(not_text)?.to_str()?.as_bytes(), &mut sequence)
+            .map_err(|fault| PyValueError::new_err(format!("sequence {number}: {fault}")))?;
+        sequences.push(&sequence);
+    }
+    Ok(sequences)
+}
+
+fn locus(plain: PlainLocus, number: usize, names: &mut ChromosomeNames) -> PyResult<Locus> {
+    let (chromosome, start, end, strand) = plain;
+    let fault = |fault: String| Err(PyValueError::new_err(format!("sequence {number}: {fault}")));
+    let strand = match strand.as_str() {
+        "+" | "." => Strand::Plus,
+        "-" => Strand::Minus,
+        other => return fault(format!("'{other}' is not a strand (+ or -)")),
+    };
+    if end < start {
+        return fault(format!("the locus ends ({end}) before it starts ({start})"));
+    }
+    Ok(Locus { chromosome: names.id(chromosome.as_bytes()), start, end, strand })
+}
+
+/// Where rows come from.
+pub enum Source {
+    File(PathBuf),
+    Memory(Box<Rows>),
+}
+
+impl Source {
+    /// The threads asked for, or one if there is next to nothing to do.
+    pub fn threads(&self, asked: Threads) -> Threads {
+        match self {
+            Self::Memory(rows) if rows.sequences.items().len() < BASES_WORTH_THREADS => {
+                asked.or(Some(NonZeroUsize::MIN))
+            }
+            _ => asked,
+        }
+    }
+
+    /// The rows in batches. With a genome, those that lack a wanted locus are given theirs.
+    pub fn reader(self, wanted: Wanted, references: &References, job: &Job) -> Result<RowReader> {
+        let reader = match self {
+            Self::File(path) => RowReader::open(&path, wanted)?,
+            Self::Memory(rows) => RowReader::from(*rows),
+        };
+        match &references.genome {
+            Some(genome) if wanted.loci => Ok(locate(reader.read_all()?, genome, job)?.into()),
+            _ => Ok(reader),
+        }
+    }
+}
+
+/// The fields of `pirnakit._inputs.References`.
+#[derive(FromPyObject)]
+pub struct ReferencePaths {
+    assembly: Option<PathBuf>,
+    pub genome: Option<PathBuf>,
+    transposons: Option<PathBuf>,
+}
+
+impl ReferencePaths {
+    pub fn read(&self, job: &Job) -> Result<References> {
+        let sequences = |path: &PathBuf| read_reference(Input::open(path)?, job).map(Arc::new);
+        Ok(References {
+            assembly: self.assembly.as_deref().map(read_assembly).transpose()?.map(Arc::new),
+            genome: self.genome.as_ref().map(sequences).transpose()?,
+            transposons: self.transposons.as_ref().map(sequences).transpose()?,
+            unlabelled: None,
+        })
+    }
+}
+
+/// Appends each of `texts` to `list`, as a str.
+pub fn append_texts(list: &Bound<'_, PyList>, texts: &Ragged<u8>) -> PyResult<()> {
+    texts.iter().try_for_each(|text| match PyString::from_bytes(list.py(), text) {
+        Ok(text) => list.append(text),
+        Err(_) => list.append(String::from_utf8_lossy(text)),
+    })
+}
