@@ -31,6 +31,8 @@ pub mod library;
 
 pub mod cluster;
 
+pub mod summary;
+
 pub mod report;
 
 pub mod run;

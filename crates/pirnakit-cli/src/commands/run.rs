@@ -153,6 +153,9 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
         });
     }
     report(&run::run(&samples, &settings, &arguments.output, &session.job)?, session);
+    session
+        .terminal
+        .say(format_args!("The report is {}.", arguments.output.join(pirnakit::report::PAGE).display()));
     Ok(())
 }
 

@@ -15,7 +15,7 @@ pub use plot::{LineChart, Series, Svg};
 
 use crate::Result;
 use crate::io::StagedFolder;
-use crate::run as summary;
+use crate::summary;
 
 /// The file name of a run's page.
 pub const PAGE: &str = "report.html";

@@ -6,26 +6,13 @@ use super::screened::LONG_RNAS;
 use super::verdicts::ReadClass;
 use super::{ClusterSearch, Findings, Library, SampleSummary, SettingsUsed, Summary};
 use crate::library::Discarded;
+use crate::report::words::{counted, percent};
 
 /// Under this share of placed reads, the genome is likely the wrong one or the library contaminated.
 const LEAST_PLACED_SHARE: f64 = 0.25;
 /// Reads of no known class that have these lengths may be the species' own miRNAs.
 const DICER_SIZES: std::ops::RangeInclusive<usize> = 20..=23;
 const NAMES_LISTED: usize = 5;
-
-fn percent(part: u64, whole: u64) -> String {
-    match 100.0 * part as f64 / whole.max(1) as f64 {
-        share if share < 9.95 && part > 0 => format!("{share:.1}%"),
-        share => format!("{share:.0}%"),
-    }
-}
-
-/// A count with its noun.
-fn counted(count: u64, noun: &str) -> String {
-    let digits = count.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
-}
 
 pub(super) fn sentence(summary: &Summary) -> String {
     let Summary { pooled, samples, size_range, .. } = summary;

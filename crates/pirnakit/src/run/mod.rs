@@ -10,7 +10,6 @@ mod learn;
 mod screened;
 mod settings;
 mod signs;
-mod summary;
 mod survey;
 mod tables;
 mod tracks;
@@ -19,8 +18,8 @@ mod verdicts;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+pub use crate::summary::*;
 pub use settings::Settings;
-pub use summary::*;
 
 use self::inputs::References;
 use self::screened::Screened;
@@ -51,7 +50,10 @@ pub fn run(samples: &[SampleFiles], settings: &Settings, output: &Path, job: &Jo
     settings.check()?;
     inputs::check(samples, settings)?;
     let mut folder = StagedFolder::create(output, &settings.inputs(samples))?;
-    tables::ALWAYS_WRITTEN.iter().chain([&SUMMARY]).try_for_each(|name| folder.check(name))?;
+    tables::ALWAYS_WRITTEN
+        .iter()
+        .chain([&SUMMARY, &crate::report::PAGE])
+        .try_for_each(|name| folder.check(name))?;
     let model_output = settings
         .learn_model
         .as_deref()
