@@ -5,12 +5,18 @@ use super::{AMBIGUOUS, BASES, base_code};
 #[inline]
 pub fn kmer_codes(sequence: &[u8], k: usize) -> impl Iterator<Item = u32> {
     let mask = u32::MAX >> (32 - 2 * k);
+    recent_bases(sequence).filter(move |&(_, run)| run >= k).map(move |(code, _)| code & mask)
+}
+
+/// At each base, the code of the 16 that end there, and how many in a row have been unambiguous.
+#[inline]
+pub(crate) fn recent_bases(sequence: &[u8]) -> impl Iterator<Item = (u32, usize)> {
     let (mut code, mut run) = (0, 0);
-    sequence.iter().filter_map(move |&base| {
+    sequence.iter().map(move |&base| {
         let base = base_code(base);
         run = if base == AMBIGUOUS { 0 } else { run + 1 };
-        code = (code << 2 | u32::from(base & 3)) & mask;
-        (run >= k).then_some(code)
+        code = code << 2 | u32::from(base & 3);
+        (code, run)
     })
 }
 

@@ -7,6 +7,7 @@ mod kmers;
 mod ragged;
 
 pub use bases::{AMBIGUOUS, BASES, NotNucleotide, base_code, is_unambiguous, normalise, reverse_complement};
+pub(crate) use kmers::recent_bases;
 pub use kmers::{kmer_codes, kmer_text};
 pub use ragged::Ragged;
 

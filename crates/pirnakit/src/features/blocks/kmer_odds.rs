@@ -7,7 +7,7 @@ use crate::Result;
 use crate::features::memory::distinct_labelled;
 use crate::features::{Context, FeatureBlock, Matrix};
 use crate::io::Rows;
-use crate::sequence::kmer_codes;
+use crate::sequence::{kmer_codes, recent_bases};
 
 const LENGTHS: [usize; 5] = [3, 4, 5, 6, 8];
 /// Added to both counts of a k-mer, which pulls the odds of a rare one towards even.
@@ -55,11 +55,19 @@ pub struct KmerOdds {
 }
 
 /// For each of the lengths, the mean over a sequence's k-mers of `value(index of the length, code)`.
+/// One pass serves all lengths, since each k-mer is the end of the longest one.
 #[inline]
 fn write_means(sequence: &[u8], features: &mut [f32], value: impl Fn(usize, usize) -> f32) {
-    for (at, (feature, k)) in features.iter_mut().zip(LENGTHS).enumerate() {
-        let (sum, count) = kmer_codes(sequence, k)
-            .fold((0.0, 0), |(sum, count), code| (sum + value(at, code as usize), count + 1));
+    let (mut sums, mut counts) = ([0.0; LENGTHS.len()], [0_u32; LENGTHS.len()]);
+    for (recent, run) in recent_bases(sequence) {
+        for (at, k) in LENGTHS.into_iter().enumerate() {
+            if run >= k {
+                sums[at] += value(at, recent as usize % (1 << (2 * k)));
+                counts[at] += 1;
+            }
+        }
+    }
+    for ((feature, sum), count) in features.iter_mut().zip(sums).zip(counts) {
         *feature = sum / count.max(1) as f32;
     }
 }

@@ -51,24 +51,35 @@ impl KnownWords {
         flags.dedup();
     }
 
-    /// The share of words with each of the four flags, where `is_set` says whether a flag is.
+    /// The share of words with each of the four flags, where `flags_in` gives those of a slot.
     #[inline]
-    fn write_shares(&self, sequence: &[u8], salt: u32, features: &mut [f32], is_set: impl Fn(usize) -> bool) {
+    fn write_shares(&self, sequence: &[u8], salt: u32, features: &mut [f32], flags_in: impl Fn(usize) -> u8) {
         let (mut counts, mut words) = ([0_u32; 4], 0);
-        for flag in self.flags_of(sequence, salt) {
+        self.flags_of(sequence, salt).for_each(|flag| {
+            let columns = COLUMNS_SET[flag % 2][usize::from(flags_in(flag / 4) % 16)];
+            counts = std::array::from_fn(|column| counts[column] + columns[column]);
             words += 1;
-            (0..4).for_each(|column| counts[column] += u32::from(is_set(flag ^ column)));
+        });
+        for (feature, count) in features.iter_mut().zip(counts) {
+            *feature = count as f32 / words.max(1) as f32;
         }
-        features
-            .iter_mut()
-            .zip(counts)
-            .for_each(|(feature, count)| *feature = count as f32 / words.max(1) as f32);
     }
 }
 
+/// By a word's strand and its slot's flags, the columns that it counts in.
+static COLUMNS_SET: [[[u32; 4]; 16]; 2] = {
+    let (mut table, mut at) = ([[[0; 4]; 16]; 2], 0);
+    while at < 2 * 16 * 4 {
+        let (strand, flags, column) = (at / 64, at / 4 % 16, at % 4);
+        table[strand][flags][column] = (flags >> (column ^ strand) & 1) as u32;
+        at += 1;
+    }
+    table
+};
+
 #[inline]
-fn bit(bits: &[u8], number: usize) -> bool {
-    bits[number / 8] >> (number % 8) & 1 == 1
+fn slot_flags(bits: &[u8], slot: usize) -> u8 {
+    bits[slot / 2] >> (slot % 2 * 4) & 15
 }
 
 impl FeatureBlock for KnownWords {
@@ -99,7 +110,7 @@ impl FeatureBlock for KnownWords {
 
     fn transform(&self, rows: &Rows, _: &Context) -> Result<Matrix> {
         Ok(Matrix::from_rows(4, rows.sequences.iter(), |sequence, features| {
-            self.write_shares(sequence, 0, features, |flag| bit(&self.seen, flag));
+            self.write_shares(sequence, 0, features, |slot| slot_flags(&self.seen, slot));
         }))
     }
 
@@ -108,8 +119,12 @@ impl FeatureBlock for KnownWords {
         let mut own = Vec::new();
         Ok(Matrix::from_rows(4, rows.sequences.iter().zip(&rows.labels), |(sequence, &label), features| {
             self.own_flags(sequence, label, &mut own);
-            let by_others = |flag| {
-                bit(&self.seen, flag) && (bit(&self.seen_again, flag) || own.binary_search(&flag).is_err())
+            let by_others = |slot: usize| {
+                let in_slot = own[own.partition_point(|flag| flag / 4 < slot)..]
+                    .iter()
+                    .take_while(|&flag| flag / 4 == slot);
+                let set_by_itself = in_slot.fold(0, |flags, flag| flags | 1 << (flag % 4));
+                slot_flags(&self.seen_again, slot) | slot_flags(&self.seen, slot) & !set_by_itself
             };
             self.write_shares(
                 sequence,
