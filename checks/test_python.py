@@ -62,6 +62,13 @@ def test_verdicts_are_the_commands_over_several_batches(pirnakit, options, flags
     assert_same_table(package.predict(sequences, **options), done)
 
 
+def test_sequences_come_back_in_order_whether_or_not_they_were_normal():
+    given = random_sequences(40_000)
+    normal = [sequence.replace("U", "T") for sequence in given]
+    given[::3] = normal[::3]
+    assert package.predict(given)["sequence"] == normal
+
+
 def test_a_path_is_read_as_the_command_reads_it(pirnakit):
     assert_same_table(package.predict(CANDIDATES), pirnakit("predict", CANDIDATES))
 
@@ -115,7 +122,7 @@ def test_a_run_writes_the_commands_files(pirnakit, shared, tmp_path):
         np.array([PIRNA]),
         np.array([[PIRNA]], dtype=object),
         pd.Series([PIRNA], index=[5], dtype="string"),
-        pd.DataFrame({"Sequence": [PIRNA], "count": [3]}),
+        pd.DataFrame({"Sequence": [PIRNA], "label": ["up in tumours"], "chrom": ["chr1"]}),
         {"seq1": PIRNA},
     ],
 )

@@ -1,7 +1,7 @@
 //! The feature table of a method, as one array.
 
 use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
-use pirnakit::io::Wanted;
+use pirnakit::io::{RowReader, Wanted};
 use pirnakit::model::{FeatureTable, TrainOptions};
 use pyo3::prelude::*;
 
@@ -38,7 +38,7 @@ pub fn features<'py>(
         let table = FeatureTable::fit(&options, training.as_ref().unwrap_or(&rows), &references, job)?;
         let (height, names) = (rows.len(), table.columns());
         let mut values = Vec::with_capacity(height * names.len());
-        pirnakit::io::RowReader::from(rows).map_batches(
+        RowReader::from(rows).map_batches(
             job,
             |rows| table.transform(&rows, job),
             |matrix| {

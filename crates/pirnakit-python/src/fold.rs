@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyList};
 
 use crate::call::{Threads, stream};
-use crate::inputs::{SourceFields, append_texts};
+use crate::inputs::{SourceFields, append_sequences, append_texts};
 
 #[pyfunction]
 pub fn fold<'py>(
@@ -16,7 +16,7 @@ pub fn fold<'py>(
     source: SourceFields<'py>,
     threads: Threads,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let source = source.copy_out()?;
+    let (given, source) = (source.sequences.clone(), source.copy_out()?);
     let [ids, sequences, structures] = [(); 3].map(|()| PyList::empty(py));
     let mut energies = Vec::new();
     stream(
@@ -32,7 +32,7 @@ pub fn fold<'py>(
         |(rows, folds): (Rows, Folds)| {
             energies.extend(folds.energies);
             append_texts(&ids, &rows.ids)?;
-            append_texts(&sequences, &rows.sequences)?;
+            append_sequences(&sequences, &rows.sequences, &given)?;
             append_texts(&structures, &folds.structures)
         },
     )?;

@@ -26,13 +26,14 @@ type PlainLocus = (String, u64, u64, String);
 #[derive(FromPyObject)]
 pub struct SourceFields<'py> {
     path: Option<PathBuf>,
-    sequences: Bound<'py, PyList>,
+    pub sequences: Bound<'py, PyList>,
     ids: Option<Bound<'py, PyList>>,
     loci: Option<Vec<Vec<PlainLocus>>>,
     labels: Option<Vec<bool>>,
 }
 
 impl SourceFields<'_> {
+    /// The rows, in memory that Python does not own.
     pub fn copy_out(self) -> PyResult<Source> {
         if let Some(path) = self.path {
             return Ok(Source::File(path));
@@ -131,6 +132,24 @@ impl ReferencePaths {
             unlabelled: None,
         })
     }
+}
+
+/// Appends each of `sequences` to `list`. Where the caller's own str is already normal, it saves making another.
+pub fn append_sequences(
+    list: &Bound<'_, PyList>,
+    sequences: &Ragged<u8>,
+    given: &Bound<'_, PyList>,
+) -> PyResult<()> {
+    if given.is_empty() {
+        return append_texts(list, sequences);
+    }
+    for (row, sequence) in (list.len()..).zip(sequences.iter()) {
+        match given.get_item(row)?.cast_exact::<PyString>() {
+            Ok(own) if own.to_str()?.as_bytes() == sequence => list.append(own)?,
+            _ => list.append(PyString::from_bytes(list.py(), sequence)?)?,
+        }
+    }
+    Ok(())
 }
 
 /// Appends each of `texts` to `list`, as a str.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pirnakit::evaluate::{Sampling, draw, length_warning};
+use pirnakit::features::Needs;
 use pirnakit::io::Output;
 use pirnakit::model::{self, TrainOptions, TrainingData};
 use pirnakit::runtime::{DEFAULT_SEED, seeded};
@@ -28,6 +29,12 @@ impl Model {
             source.py().detach(|| model::Model::open(&path))
         };
         model.map(Self).map_err(exception)
+    }
+
+    /// Whether the model weighs a sequence's place in the genome.
+    #[getter]
+    fn uses_loci(&self) -> bool {
+        self.0.needs().include(Needs::LOCI)
     }
 
     /// Writes the file that `pirnakit predict --model` reads.

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyList, PyString};
 
 use crate::call::{Threads, stream};
-use crate::inputs::{ReferencePaths, SourceFields, append_texts};
+use crate::inputs::{ReferencePaths, SourceFields, append_sequences, append_texts};
 use crate::model::Model;
 
 /// The keyword arguments that turn scores into verdicts.
@@ -42,11 +42,10 @@ struct Judged {
 impl Judged {
     fn new(rows: Rows, verdicts: &[Verdict]) -> Self {
         let (mut known, mut wordings) = (HashMap::new(), Vec::new());
-        let word = |verdict: &Verdict<'_>| verdict.reason.to_string();
         let mut wording_of_row = Vec::with_capacity(verdicts.len());
         for verdict in verdicts {
             wording_of_row.push(*known.entry(verdict.reason).or_insert_with(|| {
-                wordings.push(word(verdict));
+                wordings.push(verdict.reason.to_string());
                 wordings.len() - 1
             }));
         }
@@ -68,6 +67,7 @@ pub fn predict<'py>(
     references: ReferencePaths,
     threads: Threads,
 ) -> PyResult<Bound<'py, PyDict>> {
+    let given = source.sequences.clone();
     let (source, model) = (source.copy_out()?, model.0.clone());
     let threads = if references.genome.is_some() { threads } else { source.threads(threads) };
     let [ids, sequences, reasons] = [(); 3].map(|()| PyList::empty(py));
@@ -87,7 +87,7 @@ pub fn predict<'py>(
         },
         |batch: Judged| {
             append_texts(&ids, &batch.rows.ids)?;
-            append_texts(&sequences, &batch.rows.sequences)?;
+            append_sequences(&sequences, &batch.rows.sequences, &given)?;
             numbers.predictions.extend(batch.numbers.predictions);
             numbers.probabilities.extend(batch.numbers.probabilities);
             numbers.scores.extend(batch.numbers.scores);

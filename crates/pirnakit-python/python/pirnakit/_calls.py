@@ -37,9 +37,10 @@ def predict(
     `loci` has for each sequence a (chrom, start, end, strand) as in BED, a list of those, or None.
     `prior` is the share of piRNAs expected; `raw` skips the length check and the structural-RNA screen.
     """
+    opened = model if isinstance(model, Model) else Model(model)
     return _native.predict(
-        source(sequences, ids, loci),
-        model if isinstance(model, Model) else Model(model),
+        source(sequences, ids, loci, unused=["label"] if opened.uses_loci else ["label", "chrom"]),
+        opened,
         {"raw": raw, "prior": prior, "threshold": threshold, "ncrna": paths(ncrna)},
         References(None, genome, transposons),
         threads,
@@ -50,7 +51,7 @@ def fold(
     sequences: Sequences, *, ids: Iterable[object] | None = None, threads: int | None = None
 ) -> dict[str, Any]:
     """The columns id, sequence, structure, mfe, ensemble_energy (kcal/mol) and mfe_frequency."""
-    return _native.fold(source(sequences, ids), threads)
+    return _native.fold(source(sequences, ids, unused=["label", "chrom"]), threads)
 
 
 @overload

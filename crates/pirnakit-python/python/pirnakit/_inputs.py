@@ -1,7 +1,7 @@
 """The many forms in which analysts hold sequences, brought into the one that the native module takes."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -31,15 +31,16 @@ def source(
     ids: Iterable[object] | None = None,
     loci: Loci | None = None,
     labels: Iterable[int] | None = None,
+    unused: Container[str] = (),
 ) -> Source:
-    """Columns given apart take the place of a table's own."""
+    """Columns given apart take the place of a table's own. Its `unused` columns cannot fail the call."""
     if isinstance(sequences, os.PathLike):
         if any(column is not None for column in (ids, loci, labels)):
             raise ValueError("a file brings its own ids, loci and labels")
         return Source(sequences, [])
     if isinstance(sequences, str) and ("." in sequences or os.sep in sequences) and os.path.isfile(sequences):
         raise ValueError(f"a str is one sequence; to read the file, give pathlib.Path({sequences!r})")
-    table = _as_table(sequences)
+    table = {name: values for name, values in _as_table(sequences).items() if name not in unused}
     texts = _as_list(table["sequence"])
     if loci is None and "chrom" in table:
         loci = _loci_of_table(table)
