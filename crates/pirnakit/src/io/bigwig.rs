@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use flate2::{Compress, Compression, FlushCompress};
 
+use super::folder::final_path;
 use crate::{Error, Result};
 
 const MAGIC: u32 = 0x888F_FC26;
@@ -204,7 +205,7 @@ impl BigWig {
         self.blocks.extend(blocks);
         piece.zoomed.iter().for_each(|&zoomed| add_zoomed(&mut self.zoomed, ZOOMS[0], zoomed));
         if self.buffer.len() >= BUFFER_BYTES {
-            self.flush().map_err(|error| Error::io(self.path.display(), error))?;
+            self.flush().map_err(|error| Error::io(final_path(&self.path).display(), error))?;
         }
         Ok(())
     }
@@ -250,7 +251,7 @@ impl BigWig {
         );
         put!(self.buffer, MAGIC);
         let finished = self.flush().and_then(|mut file| file.rewind().and_then(|()| file.write_all(&head)));
-        finished.map_err(|error| Error::io(self.path.display(), error))
+        finished.map_err(|error| Error::io(final_path(&self.path).display(), error))
     }
 
     fn position(&self) -> u64 {

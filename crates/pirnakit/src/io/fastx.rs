@@ -2,8 +2,38 @@
 //! line numbers in errors, and no one crate offers all three.
 
 use super::{Input, Lines};
-use crate::sequence::normalise;
+use crate::sequence::{holds_bases, normalise};
 use crate::{Error, Result};
+
+/// How far into a file the first record may be.
+pub(super) const HEAD_BYTES: usize = 1 << 16;
+const MAX_TITLE_LINES: usize = 20;
+const NO_HEADER: &str = "expected a FASTA header ('>') or a FASTQ header ('@')";
+
+/// Whether the text that begins with `head` is FASTA or FASTQ, perhaps under a title.
+pub(super) fn begins_with_record(head: &[u8]) -> bool {
+    let lines = head.split(|&byte| byte == b'\n' || byte == b'\r').map(<[u8]>::trim_ascii);
+    let lines = Vec::from_iter(
+        lines.filter(|line| !matches!(line, [] | [b'#' | b';', ..])).take(MAX_TITLE_LINES + 2),
+    );
+    let titles = lines.iter().take(MAX_TITLE_LINES).take_while(|line| is_title(line)).count();
+    let Some(&header) = lines.get(titles) else { return false };
+    let next = lines.get(titles + 1).copied();
+    // The ids of a table may begin with either marker too, and then the sequence follows on the same line.
+    let has_bases_after = |line: &[u8], separators: &[u8]| {
+        line.iter().position(|byte| separators.contains(byte)).is_some_and(|at| holds_bases(&line[at..]))
+    };
+    let is_row = match next {
+        Some(next) if next[0] != header[0] => header[0] == b'@' && has_bases_after(next, b"\t,;"),
+        _ => has_bases_after(header, b"\t,; "),
+    };
+    let has_body = next.is_some_and(|next| next.iter().all(|&byte| byte != b'\t' && byte != b'>'));
+    matches!(header[0], b'>' | b'@') && !is_row && (titles == 0 || has_body)
+}
+
+fn is_title(line: &[u8]) -> bool {
+    !matches!(line[0], b'>' | b'@') && !holds_bases(line)
+}
 
 /// One record, lent until the next is read.
 #[derive(Debug)]
@@ -46,8 +76,11 @@ impl FastxReader {
     /// The next record, or `None` at the end.
     #[inline]
     pub fn next_record(&mut self) -> Result<Option<FastxRecord<'_>>> {
+        let is_first = self.lines.number() == 0;
         if !std::mem::take(&mut self.at_header) && !self.advance_past_comments()? {
             return Ok(None);
+        } else if is_first {
+            self.skip_title()?;
         }
         let line = self.lines.number();
         let (marker, header) = self.lines.current().split_at(1);
@@ -58,9 +91,21 @@ impl FastxReader {
         match marker {
             b'>' => self.read_fasta_body()?,
             b'@' => self.read_fastq_body(line)?,
-            _ => return Err(self.lines.error("expected a FASTA header ('>') or a FASTQ header ('@')")),
+            _ => return Err(self.lines.error(NO_HEADER)),
         }
         Ok(Some(FastxRecord { header: &self.header, sequence: &self.sequence, line }))
+    }
+
+    #[cold]
+    fn skip_title(&mut self) -> Result<()> {
+        for _ in 0..MAX_TITLE_LINES {
+            if !is_title(self.lines.current()) {
+                break;
+            } else if !self.advance_past_comments()? {
+                return Err(self.lines.error(NO_HEADER));
+            }
+        }
+        Ok(())
     }
 
     #[inline]

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use tempfile::TempDir;
 
 use super::Output;
+use super::unfinished::Unfinished;
 use crate::{Error, Result};
 
 /// Lists the files that we wrote, which are the only ones that a later run may replace or remove.
@@ -25,6 +26,7 @@ pub(crate) struct StagedFolder {
     target: Target,
     earlier: BTreeSet<String>,
     files: Vec<String>,
+    _listed: (Option<Unfinished>, Unfinished),
 }
 
 struct Target {
@@ -63,7 +65,9 @@ impl StagedFolder {
         let lock = File::create(staging.path().join(LOCK)).map_err(failed)?;
         // Some network file systems have no locks. Then nothing is ever found abandoned, which is safe.
         let _ = lock.try_lock();
-        Ok(Self { _lock: lock, staging, target, earlier, files: Vec::new() })
+        let made = target.is_new.then(|| Unfinished::new(path, |path| drop(fs::remove_dir(path))));
+        let _listed = (made, Unfinished::new(staging.path(), remove_staging));
+        Ok(Self { _lock: lock, staging, target, earlier, files: Vec::new(), _listed })
     }
 
     /// Fails if writing `name` would replace a file that is not ours.
@@ -134,14 +138,12 @@ impl StagedFolder {
 
 /// Removes what killed runs had staged in `folder`, and fails if a living one is at work there.
 fn clear_abandoned(folder: &Path) -> Result<()> {
-    let is_staging = |name: &str| name.starts_with(STAGING_PREFIX) && name.ends_with(STAGING_SUFFIX);
     let entries = fs::read_dir(folder).map_err(|error| Error::io(folder.display(), error))?.flatten();
     for staging in
         entries.filter(|entry| entry.file_name().to_str().is_some_and(is_staging)).map(|entry| entry.path())
     {
         match File::open(staging.join(LOCK)).map(|lock| lock.try_lock()) {
-            // A run that was killed between its moves holds part of the earlier result.
-            Ok(Ok(())) if !staging.join("old").exists() => drop(fs::remove_dir_all(staging)),
+            Ok(Ok(())) => remove_staging(&staging),
             Ok(Err(TryLockError::WouldBlock)) => {
                 return Err(Error::in_file(folder.display(), "another run is writing here"));
             }
@@ -149,6 +151,27 @@ fn clear_abandoned(folder: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_staging(name: &str) -> bool {
+    name.starts_with(STAGING_PREFIX) && name.ends_with(STAGING_SUFFIX)
+}
+
+fn remove_staging(staging: &Path) {
+    // A run that was stopped between its moves holds part of the earlier result.
+    if !staging.join("old").exists() {
+        let _ = fs::remove_dir_all(staging);
+    }
+}
+
+/// Where a file that may be staged will end up, which is the name that the user knows it by.
+pub(super) fn final_path(path: &Path) -> PathBuf {
+    let staging = path
+        .ancestors()
+        .find(|folder| folder.file_name().and_then(|name| name.to_str()).is_some_and(is_staging));
+    let moved = staging
+        .and_then(|staging| Some(staging.parent()?.join(path.strip_prefix(staging.join("new")).ok()?)));
+    moved.unwrap_or_else(|| path.to_owned())
 }
 
 fn create_parent(path: &Path) -> std::io::Result<()> {

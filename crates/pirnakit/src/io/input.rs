@@ -13,8 +13,7 @@ use crate::{Error, Result};
 pub const MAX_LINE_BYTES: usize = 1 << 30;
 
 const BUFFER_BYTES: usize = 1 << 17;
-/// How many bytes niffler needs to recognise a format.
-const MAGIC_BYTES: usize = 5;
+const MAGIC_BYTES: usize = 4;
 
 /// Decompressed bytes, and the name that messages give them.
 pub struct Input {
@@ -34,10 +33,18 @@ impl Input {
     /// Reads from any source, such as an upload.
     pub fn new(name: impl Display, reader: impl Read + Send + 'static) -> Result<Self> {
         let mut input = Self { name: name.to_string(), reader: Box::new(WholeBgzf::new(reader)) };
-        if input.peek(MAGIC_BYTES)?.len() == MAGIC_BYTES {
-            let decoded = niffler::send::get_reader(input.reader);
-            input.reader = decoded.map_err(|error| Error::in_file(&input.name, error))?.0;
-        }
+        let head = input.peek(MAGIC_BYTES)?;
+        // Each decoder must go on past the first stream, because lanes are joined with `cat`.
+        input.reader = match head[..] {
+            [0x1f] | [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(input.reader)),
+            [b'B', b'Z'] | [b'B', b'Z', b'h', ..] => Box::new(bzip2::read::MultiBzDecoder::new(input.reader)),
+            [0xfd] | [0xfd, b'7', ..] => Box::new(liblzma::read::XzDecoder::new_multi_decoder(input.reader)),
+            // pzstd begins with a skippable frame.
+            [0x28, 0xb5, ..] | [0x50, 0x2a, 0x4d, 0x18] => {
+                Box::new(zstd::Decoder::new(input.reader).map_err(|error| Error::io(&input.name, error))?)
+            }
+            _ => input.reader,
+        };
         Ok(input)
     }
 
@@ -182,8 +189,6 @@ impl Lines {
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-
     use super::*;
 
     fn lines(bytes: &[u8]) -> Result<Vec<String>> {
@@ -209,13 +214,25 @@ mod tests {
     }
 
     #[test]
-    fn a_cut_gzip_is_never_a_shorter_file() {
-        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-        encoder.write_all(b"ACGT\nTTGA\n").unwrap();
-        let whole = encoder.finish().unwrap();
-        assert_eq!(lines(&whole).unwrap(), ["ACGT", "TTGA"]);
-        for cut in MAGIC_BYTES..whole.len() {
-            assert!(lines(&whole[..cut]).unwrap_err().to_string().contains("cut short"), "{cut}");
+    fn joined_streams_are_read_to_the_end_and_a_cut_one_is_never_a_shorter_file() {
+        let text = &b"ACGT\nTTGA\n"[..];
+        let encoders: [Box<dyn Read>; 4] = [
+            Box::new(flate2::read::GzEncoder::new(text, flate2::Compression::fast())),
+            Box::new(bzip2::read::BzEncoder::new(text, bzip2::Compression::fast())),
+            Box::new(liblzma::read::XzEncoder::new(text, 1)),
+            Box::new(zstd::stream::read::Encoder::new(text, 1).unwrap()),
+        ];
+        for mut encoder in encoders {
+            let mut whole = Vec::new();
+            encoder.read_to_end(&mut whole).unwrap();
+            let joined = whole.repeat(2);
+            assert_eq!(lines(&joined).unwrap(), ["ACGT", "TTGA", "ACGT", "TTGA"]);
+            for cut in (2..joined.len()).filter(|&cut| cut != whole.len()) {
+                assert!(
+                    lines(&joined[..cut]).unwrap_err().to_string().contains("cut short"),
+                    "{whole:?} {cut}"
+                );
+            }
         }
     }
 }

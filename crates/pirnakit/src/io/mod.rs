@@ -14,6 +14,8 @@ mod reference;
 mod rows;
 mod sample_sheet;
 pub mod tsv;
+mod unfinished;
+mod workbook;
 
 pub(crate) use alignments::{AlignedRead, AlignmentReader};
 pub use annotation::{Annotation, FeatureKind};
@@ -24,5 +26,7 @@ pub use input::{Input, Lines, MAX_LINE_BYTES};
 pub use output::{Output, refuse_overwrite};
 pub(crate) use reads::{ReadsFile, SAVED_SAMPLE_MAGIC};
 pub use reference::read_reference;
+pub(crate) use rows::CountedReader;
 pub use rows::{Column, RowReader, Rows, Wanted};
 pub use sample_sheet::{SampleFiles, is_sample_sheet, read_sample_sheet};
+pub use unfinished::remove_unfinished;

@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use flate2::{Compression, write::GzEncoder};
 use tempfile::TempPath;
 
+use super::folder::final_path;
+use super::unfinished::Unfinished;
 use crate::{Error, Result};
 
 /// Bytes are gathered to this size before they are passed on.
@@ -19,14 +21,15 @@ pub struct Output {
     compressed: bool,
     sink: Box<dyn Write + Send>,
     /// The temporary file behind `sink`, and the name it will take.
-    staged: Option<(TempPath, PathBuf)>,
+    staged: Option<(TempPath, PathBuf, Unfinished)>,
 }
 
 impl Output {
     /// Writes to `path`, or to standard output for `-`; as gzip if the name ends in `.gz`.
     pub fn create(path: &Path) -> Result<Self> {
         let to_stdout = path == Path::new("-");
-        let name = if to_stdout { "standard output".to_owned() } else { path.display().to_string() };
+        let name =
+            if to_stdout { "standard output".to_owned() } else { final_path(path).display().to_string() };
         let (sink, staged): (Box<dyn Write + Send>, _) = if to_stdout {
             (Box::new(io::stdout()), None)
         } else if is_stream(path) {
@@ -36,7 +39,8 @@ impl Output {
             // Follow a link, so that it still points at the result afterwards.
             let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
             let (file, temporary) = stage(&target).map_err(|error| Error::io(&name, error))?;
-            (Box::new(file), Some((temporary, target)))
+            let listed = Unfinished::file(&temporary);
+            (Box::new(file), Some((temporary, target, listed)))
         };
         let compressed = path.extension().is_some_and(|extension| extension == "gz");
         Ok(Self { name, buffer: Vec::new(), compressed, sink, staged })
@@ -56,7 +60,7 @@ impl Output {
         self.pass_on().and_then(|()| self.sink.flush()).map_err(|error| Error::io(&self.name, error))?;
         drop(self.sink);
         match self.staged {
-            Some((temporary, target)) => {
+            Some((temporary, target, _listed)) => {
                 temporary.persist(target).map_err(|e| Error::io(&self.name, e.error))
             }
             None => Ok(()),
@@ -87,7 +91,14 @@ fn is_stream(path: &Path) -> bool {
 fn stage(target: &Path) -> io::Result<(File, TempPath)> {
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let create = |path: &Path| File::create_new(path);
-    let staged = tempfile::Builder::new().prefix(".pirnakit-").suffix(".part").make_in(folder, create)?;
+    let staged = tempfile::Builder::new().prefix(".pirnakit-").suffix(".part").make_in(folder, create);
+    // tempfile's own message would name the temporary file, which the user never heard of.
+    let staged = staged.map_err(|error| match error.kind() {
+        kind @ io::ErrorKind::NotFound => {
+            io::Error::new(kind, format!("there is no folder {}", folder.display()))
+        }
+        kind => kind.into(),
+    })?;
     if let Ok(earlier) = fs::metadata(target) {
         staged.as_file().set_permissions(earlier.permissions())?;
     }
@@ -97,7 +108,9 @@ fn stage(target: &Path) -> io::Result<(File, TempPath)> {
 /// Fails if writing `output` would destroy one of `inputs`.
 pub fn refuse_overwrite(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     let Some(target) = output.canonicalize().ok().filter(|target| target.is_file()) else { return Ok(()) };
-    if inputs.into_iter().any(|input| input.as_ref().canonicalize().is_ok_and(|input| input == target)) {
+    // Standard input may be redirected from the file.
+    let resolved = |input: &Path| if input == "-" { Path::new("/dev/stdin") } else { input }.canonicalize();
+    if inputs.into_iter().any(|input| resolved(input.as_ref()).is_ok_and(|input| input == target)) {
         return Err(Error::Usage(format!(
             "{} is also an input; choose another output name",
             output.display()

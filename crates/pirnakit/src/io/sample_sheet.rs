@@ -51,22 +51,29 @@ impl SampleFiles {
 /// Whether `path` is a table whose header names a sample column and a file column.
 pub fn is_sample_sheet(path: &Path) -> bool {
     // A pipe cannot be read twice.
-    let head = path.is_file().then(|| Input::open(path).and_then(|input| input.into_text().peek(1024)));
-    head.and_then(Result::ok).is_some_and(|head| !head.starts_with(b">") && Layout::of(&head).is_some())
+    let head = path
+        .is_file()
+        .then(|| Input::open(path).and_then(|input| input.into_text_or_sheet(has_header)?.peek(1024)));
+    head.and_then(Result::ok).is_some_and(|head| !head.starts_with(b">") && has_header(&head))
+}
+
+fn has_header(text: &[u8]) -> bool {
+    Layout::of(text).is_some()
 }
 
 /// Reads a table with the columns `sample`, `file` and perhaps `group`. Rows with one name are lanes
 /// of one sample, and paths start from the sheet's folder.
 pub fn read_sample_sheet(path: &Path) -> Result<Vec<SampleFiles>> {
     let (name, mut text) = (path.display(), Vec::new());
-    let read = Input::open(path)?.into_text().take(MAX_SHEET_BYTES + 1).read_to_end(&mut text);
+    let read =
+        Input::open(path)?.into_text_or_sheet(has_header)?.take(MAX_SHEET_BYTES + 1).read_to_end(&mut text);
     let is_whole = read.map_err(|error| Error::io(&name, error))? as u64 <= MAX_SHEET_BYTES;
     let layout = Layout::of(&text).filter(|_| is_whole);
     let layout =
         layout.ok_or_else(|| Error::in_file(&name, "a sample sheet needs the columns sample and file"))?;
     let mut samples: Vec<SampleFiles> = Vec::new();
     let listed = rows(&text, layout.delimiter).skip(layout.header_row + 1);
-    for row in listed.filter(|row| !row[0].starts_with(b"#")) {
+    for row in listed.filter(|row| !row[0].starts_with(b"#") && !row[0].starts_with(b"```")) {
         let line = row.position().map_or(0, csv::Position::line);
         let cell =
             |column: usize| row.get(column).filter(|cell| !cell.is_empty()).map(String::from_utf8_lossy);
@@ -115,6 +122,10 @@ impl Layout {
         let find = |names: &[&str]| {
             names.iter().find_map(|name| header.iter().position(|cell| cell == name.as_bytes()))
         };
+        // Counted sequences often have columns called `name` and `reads` too.
+        if find(&["sequence", "seq"]).is_some() {
+            return None;
+        }
         Some(Self {
             delimiter,
             header_row,

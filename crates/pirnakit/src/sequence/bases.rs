@@ -63,12 +63,15 @@ pub enum NotNucleotide {
     /// A SOLiD colour call.
     #[error("'{0}' is not a base; if these are colour-space (SOLiD) reads, convert them to bases first")]
     ColourSpace(char),
+    /// A sequence marked as running from its 3′ end.
+    #[error("the sequence is written from 3′ to 5′; write it from 5′ to 3′")]
+    Backwards,
     /// Any other character.
     #[error("{0:?} is not a base or an IUPAC code")]
     Other(char),
 }
 
-/// Appends the normal form of `text` to `sequence`: upper case, T for U, white space removed.
+/// Appends the normal form of `text` to `sequence`: upper case, T for U, without white space or `5'-` and `-3'`.
 #[inline]
 pub fn normalise(text: &[u8], sequence: &mut Vec<u8>) -> Result<(), NotNucleotide> {
     if is_unambiguous(text) {
@@ -76,7 +79,8 @@ pub fn normalise(text: &[u8], sequence: &mut Vec<u8>) -> Result<(), NotNucleotid
         return Ok(());
     }
     sequence.reserve(text.len());
-    for letter in String::from_utf8_lossy(text).chars().filter(|letter| !letter.is_whitespace()) {
+    let text = String::from_utf8_lossy(text);
+    for letter in without_end_marks(&text)?.chars().filter(|&letter| !is_blank(letter)) {
         match (u8::try_from(letter).map_or(0, |byte| NORMAL[usize::from(byte)]), letter) {
             (0, '0'..='3') => return Err(NotNucleotide::ColourSpace(letter)),
             (0, 'A'..='Z' | 'a'..='z') => return Err(NotNucleotide::Protein(letter)),
@@ -85,6 +89,30 @@ pub fn normalise(text: &[u8], sequence: &mut Vec<u8>) -> Result<(), NotNucleotid
         }
     }
     Ok(())
+}
+
+/// White space, and the invisible characters that come along from web pages and PDFs.
+fn is_blank(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{ad}' | '\u{200b}' | '\u{feff}')
+}
+
+fn without_end_marks(text: &str) -> Result<&str, NotNucleotide> {
+    const PRIMES: [char; 6] = ['\'', '′', '’', '‘', '´', 'ʹ'];
+    let is_joint = |letter: char| is_blank(letter) || matches!(letter, '-' | '‐' | '‑' | '–' | '—' | '−');
+    let text = text.trim_matches(is_blank);
+    let after = |digit: char| text.strip_prefix(digit)?.strip_prefix(PRIMES);
+    if after('3').is_some() {
+        return Err(NotNucleotide::Backwards);
+    }
+    let text = after('5').map_or(text, |rest| rest.trim_start_matches(is_joint));
+    let before = text.strip_suffix(PRIMES).and_then(|rest| rest.strip_suffix('3'));
+    Ok(before.map_or(text, |rest| rest.trim_end_matches(is_joint)))
+}
+
+/// Whether `text` has a run of bases that is too long to be a word.
+pub(crate) fn holds_bases(text: &[u8]) -> bool {
+    const LONGER_THAN_A_WORD: usize = 10;
+    text.split(|byte| !b"ACGTUNacgtun".contains(byte)).any(|run| run.len() >= LONGER_THAN_A_WORD)
 }
 
 #[cfg(test)]
@@ -99,6 +127,14 @@ mod tests {
     #[test]
     fn case_u_and_spaces_do_not_matter() {
         assert_eq!(normal(" acgu ACGU\u{a0}nRy\t").unwrap(), "ACGTACGTNRY");
+    }
+
+    #[test]
+    fn the_marks_of_the_ends_are_dropped_unless_they_are_reversed() {
+        for text in ["5'-ACGU-3'", " 5′ – acgu – 3′", "5’ACGU3’", "5'-AC\u{200b}GU", "ACGU 3'"] {
+            assert_eq!(normal(text).unwrap(), "ACGT", "{text}");
+        }
+        assert_eq!(normal("3'-ACGU-5'"), Err(NotNucleotide::Backwards));
     }
 
     #[test]

@@ -6,6 +6,7 @@ mod bases;
 mod kmers;
 mod ragged;
 
+pub(crate) use bases::holds_bases;
 pub use bases::{AMBIGUOUS, BASES, NotNucleotide, base_code, is_unambiguous, normalise, reverse_complement};
 pub(crate) use kmers::recent_bases;
 pub use kmers::{kmer_codes, kmer_text};

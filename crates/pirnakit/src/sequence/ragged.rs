@@ -4,9 +4,26 @@ use serde::{Deserialize, Serialize};
 
 /// A list of slices stored end to end, so that a million short sequences take two allocations.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Saved<T>")]
 pub struct Ragged<T> {
     items: Vec<T>,
     ends: Vec<usize>,
+}
+
+/// A [`Ragged`] as a file gives it, unchecked.
+#[derive(Deserialize)]
+struct Saved<T> {
+    items: Vec<T>,
+    ends: Vec<usize>,
+}
+
+impl<T> TryFrom<Saved<T>> for Ragged<T> {
+    type Error = &'static str;
+
+    fn try_from(Saved { items, ends }: Saved<T>) -> Result<Self, Self::Error> {
+        let fits = ends.is_sorted() && ends.last().copied().unwrap_or(0) == items.len();
+        fits.then_some(Self { items, ends }).ok_or("the slices do not fit their items")
+    }
 }
 
 impl<T> Default for Ragged<T> {

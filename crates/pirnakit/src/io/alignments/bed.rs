@@ -9,7 +9,9 @@ use crate::sequence::normalise;
 pub(super) fn next(lines: &mut Lines, header: &mut Header, read: &mut AlignedRead) -> Result<bool> {
     while lines.advance_to_content()? {
         let line = lines.current();
-        if ![&b"#"[..], b"track ", b"browser "].iter().any(|start| line.starts_with(start)) {
+        let is_heading = header.names.is_empty()
+            && !line.split(u8::is_ascii_whitespace).skip(2).any(|word| coordinate(word).is_some());
+        if !is_heading && ![&b"#"[..], b"track ", b"browser "].iter().any(|start| line.starts_with(start)) {
             return parse(line, header, read).map(|()| true).map_err(|fault| lines.error(fault));
         }
     }

@@ -13,6 +13,9 @@ use crate::Result;
 use crate::genome::{ChromosomeId, Locus, Strand};
 use crate::sequence::reverse_complement;
 
+/// How many lines of titles and column names may stand above reads in BED.
+pub(super) const BED_HEADER_LINES: usize = 3;
+
 /// One alignment of one read, or a read without any.
 #[derive(Debug, Default)]
 pub(crate) struct AlignedRead {

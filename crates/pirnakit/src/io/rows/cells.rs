@@ -5,7 +5,7 @@ use crate::genome::Strand;
 /// No chromosome is this long, and sums of such positions cannot overflow.
 const MAX_POSITION: u64 = 1 << 40;
 
-fn is_any_of(cell: &[u8], words: &[&str]) -> bool {
+pub(super) fn is_any_of(cell: &[u8], words: &[&str]) -> bool {
     words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()))
 }
 

@@ -1,7 +1,7 @@
 //! Finding a table's separator, its header and the meaning of its columns.
 
 use super::cells;
-use crate::sequence::normalise;
+use crate::sequence::{holds_bases, normalise};
 
 /// Titles and notes may fill this many lines above the first sequence.
 const HEAD_LINES: usize = 200;
@@ -41,6 +41,29 @@ const NAMES: [(Role, &[&str]); 10] = [
     (Role::Group, &["group"]),
 ];
 
+/// The usual names of a column of read counts.
+pub(super) const COUNT_NAMES: &[&str] = &[
+    "count",
+    "counts",
+    "readcount",
+    "readcounts",
+    "rawcount",
+    "rawcounts",
+    "reads",
+    "copies",
+    "abundance",
+    "total",
+];
+
+/// Whether one of the first lines of `text` holds a sequence.
+pub(in crate::io) fn holds_sequences(text: &[u8]) -> bool {
+    let lines = text.split(|&byte| byte == b'\n').take(HEAD_LINES);
+    lines
+        .flat_map(|line| line.split(|&byte| byte == b'\t'))
+        .filter(|cell| holds_bases(cell))
+        .any(|cell| is_convincing(&String::from_utf8_lossy(cell)))
+}
+
 /// How to read a table's rows.
 #[derive(Debug)]
 pub(super) struct Layout {
@@ -51,6 +74,8 @@ pub(super) struct Layout {
     /// The header's cells; empty without a header.
     pub header: Vec<String>,
     columns: [Option<usize>; NAMES.len()],
+    /// The cells of the first rows that surely hold a sequence.
+    pub first_rows: Vec<Vec<String>>,
 }
 
 impl Layout {
@@ -60,11 +85,41 @@ impl Layout {
         let first_row = lines.iter().position(|line| separator_around_bases(line).is_some());
         let above = &lines[..first_row.unwrap_or(lines.len())];
         let named = above.iter().enumerate().rev().find_map(|(at, line)| Some((at, header_separator(line)?)));
-        match (named, first_row) {
-            (Some((at, separator)), _) => Self::from_header(&lines, at, separator),
-            (None, Some(at)) => Self::from_content(&lines, at),
+        let mut layout = match (named, first_row) {
+            (Some((at, separator)), _) => {
+                // R heads a single column with one name, and puts a row name before each sequence.
+                let of_rows = first_row.and_then(|row| {
+                    separator_around_bases(lines[row])?.filter(|_| lines[row].starts_with(b"\""))
+                });
+                Self::from_header(&lines, at, separator.or(of_rows))?
+            }
+            (None, Some(at)) => Self::from_content(&lines, at)?,
             // Without a convincing sequence, read a list: its first line then shows what is wrong.
-            (None, None) => Ok(Self::blank(None, 0).with(Role::Sequence, 0)),
+            (None, None) => Self::blank(None, 0).with(Role::Sequence, 0),
+        };
+        let rows = lines[layout.lines_above..].iter().map(|line| split(line, layout.separator));
+        layout.first_rows = rows.filter(|row| row.iter().any(|cell| is_convincing(cell))).take(3).collect();
+        layout.allow_for_row_names();
+        Ok(layout)
+    }
+
+    /// R's `write.table` puts a name before each row, and none before the header.
+    fn allow_for_row_names(&mut self) {
+        let (Some(row), Some(sequence)) = (self.first_rows.first(), self.column(Role::Sequence)) else {
+            return;
+        };
+        if row.len() == self.header.len() + 1
+            && row.get(sequence + 1).is_some_and(|cell| is_convincing(cell))
+            && !self.header.is_empty()
+            && (row[sequence] == row[sequence + 1] || !is_convincing(&row[sequence]))
+        {
+            self.header.insert(0, String::new());
+            self.columns.iter_mut().flatten().for_each(|column| *column += 1);
+        }
+        // Row names are ids unless they only number the rows.
+        let are_names = self.header.first().is_some_and(String::is_empty) && !self.columns.contains(&Some(0));
+        if are_names && !row[0].is_empty() && cells::number(row[0].as_bytes()).is_nan() {
+            self.columns[Role::Id as usize].get_or_insert(0);
         }
     }
 
@@ -82,7 +137,13 @@ impl Layout {
     }
 
     fn blank(separator: Option<u8>, lines_above: usize) -> Self {
-        Self { separator, lines_above, header: Vec::new(), columns: [None; NAMES.len()] }
+        Self {
+            separator,
+            lines_above,
+            header: Vec::new(),
+            columns: [None; NAMES.len()],
+            first_rows: Vec::new(),
+        }
     }
 
     fn with(mut self, role: Role, column: usize) -> Self {
@@ -118,13 +179,19 @@ impl Layout {
         }
         // Short or mistyped sequences above the first convincing one are rows too, not titles.
         let is_row = |line: &[u8]| {
-            split(line, separator).get(sequence).is_some_and(|cell| share_of_bases(cell) >= 0.8)
+            let cells = split(line, separator);
+            // A column may be called "tag" or "RNA".
+            cells.get(sequence).is_some_and(|cell| share_of_bases(cell) >= 0.8)
+                && !cells.iter().any(|cell| is_known_name(cell))
         };
         let at = (0..at).find(|&line| is_row(lines[line])).unwrap_or(at);
         if let Some(above) = (0..at).rev().find(|&line| !lines[line].trim_ascii().is_empty()) {
             let layout = Self::from_header(lines, above, separator)?;
-            if layout.header.len() == cells.len() && layout.columns.iter().any(Option::is_some) {
-                return Ok(layout.with(Role::Sequence, sequence));
+            let is_header = layout.header.iter().any(|name| is_known_name(name));
+            let has_row_names =
+                sequence > 0 && layout.header.len() + 1 == cells.len() && lines[above].starts_with(b"\"");
+            if is_header && (layout.header.len() == cells.len() || has_row_names) {
+                return Ok(layout.with(Role::Sequence, sequence - usize::from(has_row_names)));
             }
         }
         let layout = Self::blank(separator, at).with(Role::Sequence, sequence);
@@ -172,8 +239,13 @@ fn separators_in(line: &[u8]) -> impl Iterator<Item = Option<u8>> {
     SEPARATORS.into_iter().filter(|separator| line.contains(separator)).map(Some).chain([None])
 }
 
-fn name_key(name: &str) -> String {
+pub(super) fn name_key(name: &str) -> String {
     name.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase()
+}
+
+fn is_known_name(name: &str) -> bool {
+    let key = name_key(name);
+    NAMES.iter().flat_map(|(_, names)| *names).chain(COUNT_NAMES).any(|known| *known == key)
 }
 
 /// The separator under which `line` is a header that names the sequence column.
@@ -183,7 +255,8 @@ fn header_separator(line: &[u8]) -> Option<Option<u8>> {
         let known =
             keys.iter().filter(|key| NAMES.iter().any(|(_, names)| names.contains(&key.as_str()))).count();
         // A title may hold the word "sequence" between spaces.
-        let is_prose = separator == Some(b' ') && (known < 2 || 2 * known < keys.len());
+        let is_prose =
+            separator == Some(b' ') && !line.starts_with(b"\"") && (known < 2 || 2 * known < keys.len());
         !is_prose && keys.iter().any(|key| NAMES[Role::Sequence as usize].1.contains(&key.as_str()))
     })
 }

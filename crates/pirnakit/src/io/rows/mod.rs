@@ -1,6 +1,7 @@
 //! Candidate sequences with what is known of them, read from FASTA, FASTQ, a list or a table.
 
 mod cells;
+mod counted;
 mod header_locus;
 mod layout;
 mod merge;
@@ -8,13 +9,14 @@ mod reader;
 mod table;
 #[cfg(test)]
 mod tests;
-mod workbook;
 
 use std::fmt::Display;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use counted::CountedReader;
+pub(super) use layout::holds_sequences;
 pub use reader::{RowReader, Wanted};
 
 use crate::Error;
@@ -170,6 +172,13 @@ impl Rows {
         let ids: Vec<_> = self.chromosomes.iter().map(|name| names.id(name.as_bytes())).collect();
         for locus in self.loci.items_mut() {
             locus.chromosome = ids[locus.chromosome.index()];
+        }
+    }
+
+    /// Takes the classes as the labels, where there are no others and every class reads as one.
+    fn label_by_class(&mut self) {
+        if self.labels.is_empty() {
+            self.labels = self.classes.iter().map(cells::label).collect::<Option<_>>().unwrap_or_default();
         }
     }
 

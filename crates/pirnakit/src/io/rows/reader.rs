@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::merge::MergedTable;
 use super::table::TableReader;
-use super::{Rows, header_locus, workbook};
+use super::{Rows, header_locus, holds_sequences};
 use crate::genome::ChromosomeNames;
+use crate::io::fastx::{HEAD_BYTES, begins_with_record};
 use crate::io::{FastxReader, Input};
 use crate::{Error, Job, Result};
 use rayon::prelude::*;
@@ -15,8 +16,6 @@ use rayon::prelude::*;
 const BATCH_ROWS: usize = 1 << 14;
 const BATCH_BASES: usize = 1 << 22;
 const MAX_BATCHES_AT_ONCE: usize = 16;
-/// How far into a file the first record may be.
-const HEAD_BYTES: usize = 1 << 16;
 
 /// Which optional columns to read. A column that is not wanted cannot fail the reading.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,14 +52,15 @@ impl RowReader {
     }
 
     /// Reads `input`, whose format is known by its content.
-    pub fn new(mut input: Input, wanted: Wanted) -> Result<Self> {
-        if workbook::is_workbook(&input.peek(4)?) {
-            input = workbook::first_sheet_as_text(input)?;
-        }
-        let mut input = input.into_text();
+    pub fn new(input: Input, wanted: Wanted) -> Result<Self> {
+        let mut input = input.into_text_or_sheet(holds_sequences)?;
         let head = input.peek(HEAD_BYTES)?;
-        if head.contains(&0) || head.starts_with(b"@HD\t") || head.starts_with(b"@SQ\t") {
+        if [&b"BAM\x01"[..], b"CRAM\x03", b"@HD\t", b"@SQ\t"].iter().any(|magic| head.starts_with(magic)) {
             let message = "this is not FASTA, FASTQ, a list or a table; aligned reads go to `pirnakit run`";
+            return Err(Error::in_file(input.name(), message));
+        } else if head.contains(&0) {
+            let message =
+                "this is not FASTA, FASTQ, a list or a table: it holds NUL bytes, which text does not";
             return Err(Error::in_file(input.name(), message));
         }
         let format = if begins_with_record(&head) {
@@ -123,6 +123,7 @@ impl RowReader {
         while let Some(rows) = self.next_batch()? {
             all.append(rows);
         }
+        all.label_by_class();
         Ok(all)
     }
 }
@@ -131,18 +132,6 @@ impl From<Rows> for RowReader {
     /// Serves rows that are already in memory.
     fn from(rows: Rows) -> Self {
         Self { format: Format::Loaded(rows), wanted: Wanted::default(), rows_read: 0 }
-    }
-}
-
-fn begins_with_record(head: &[u8]) -> bool {
-    let mut lines = head.split(|&byte| byte == b'\n' || byte == b'\r').map(<[u8]>::trim_ascii);
-    match lines.find_map(|line| line.first().filter(|first| !b"#;".contains(first))) {
-        Some(b'>') => true,
-        // A list's first id may begin with '@' too; only FASTQ goes on without a separator.
-        Some(b'@') => {
-            lines.find(|line| !line.is_empty()).is_none_or(|next| !next.iter().any(|b| b"\t,;".contains(b)))
-        }
-        _ => false,
     }
 }
 

@@ -8,7 +8,7 @@ use super::layout::{Layout, Role, cells_of, csv_reader};
 use super::{Column, Rows, Wanted, cells};
 use crate::genome::{ChromosomeNames, Locus, Strand};
 use crate::io::{Input, Lines};
-use crate::sequence::{fingerprint, normalise};
+use crate::sequence::{fingerprint, holds_bases, is_unambiguous, normalise};
 use crate::{Error, Result};
 
 const CHUNK_LINES: u64 = 1 << 14;
@@ -65,6 +65,21 @@ impl TableReader {
         self.parser.layout.column(Role::Id).is_some()
     }
 
+    pub fn name(&self) -> &str {
+        &self.parser.source
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.parser.layout
+    }
+
+    /// Shows `visit` each row of the next chunk, with its line; false at the end.
+    pub fn visit_next_chunk(&mut self, visit: impl FnMut(&Cells, u64) -> Result<(), String>) -> Result<bool> {
+        let chunk =
+            self.first.take().map_or_else(|| Chunk::read(&mut self.lines), |first| Ok(Some(first)))?;
+        chunk.map_or(Ok(false), |chunk| self.parser.visit(&chunk, visit).map(|()| true))
+    }
+
     /// The next chunk's rows, or `None` at the end.
     pub fn next_rows(&mut self) -> Result<Option<Rows>> {
         loop {
@@ -94,13 +109,13 @@ struct RowParser {
 }
 
 /// One row's cells, by role.
-struct Cells<'a> {
+pub(super) struct Cells<'a> {
     record: &'a csv::ByteRecord,
     layout: &'a Layout,
 }
 
 impl<'a> Cells<'a> {
-    fn at(&self, column: usize) -> &'a [u8] {
+    pub fn at(&self, column: usize) -> &'a [u8] {
         let cell = match self.layout.separator {
             Some(b' ') => cells_of(self.record, Some(b' ')).nth(column),
             _ => self.record.get(column).map(<[u8]>::trim_ascii),
@@ -109,7 +124,7 @@ impl<'a> Cells<'a> {
     }
 
     /// The cell of `role`, if the table has such a column.
-    fn get(&self, role: Role) -> Option<&'a [u8]> {
+    pub fn get(&self, role: Role) -> Option<&'a [u8]> {
         self.layout.column(role).map(|column| self.at(column))
     }
 
@@ -147,15 +162,54 @@ impl<'a> Cells<'a> {
         Ok(Some(Locus { chromosome: chromosomes.id(name), start, end, strand }))
     }
 
-    /// A comment, an empty row, or the header again, as in tables joined end to end.
+    /// Whether a stray quote, closed by another further down, has made whole rows into one cell.
+    fn has_swallowed_a_row(&self) -> bool {
+        let is_row = |line: &[u8]| {
+            self.layout.separator.is_some_and(|separator| line.contains(&separator)) && holds_bases(line)
+        };
+        self.record.as_slice().contains(&b'\n')
+            && self.record.iter().any(|cell| cell.split(|&byte| byte == b'\n').skip(1).any(is_row))
+    }
+
+    fn check_width(&self) -> Result<(), String> {
+        let width = self.layout.header.len();
+        if width > 0 && self.record.len() > width && !self.at(width).is_empty() {
+            return Err(format!(
+                "the row has more cells than the header's {width}; quote cells that hold the separator"
+            ));
+        }
+        Ok(())
+    }
+
+    /// A comment, an empty row, a note, or the header again, as in tables joined end to end.
     fn is_filler(&self) -> bool {
         let Some(column) = self.layout.column(Role::Sequence) else { return true };
         let sequence = self.at(column);
-        let is_comment = self.at(0).starts_with(b"#")
-            && (sequence.is_empty() || normalise(sequence, &mut Vec::new()).is_err());
-        is_comment
-            || self.layout.header.get(column).is_some_and(|name| name.as_bytes() == sequence)
-            || (sequence.is_empty() && self.record.iter().all(|cell| cell.trim_ascii().is_empty()))
+        let lacks_bases = || sequence.is_empty() || normalise(sequence, &mut Vec::new()).is_err();
+        (sequence.is_empty() || !is_unambiguous(sequence))
+            && (self
+                .layout
+                .header
+                .get(column)
+                .is_some_and(|name| !name.is_empty() && name.as_bytes() == sequence)
+                || (self.is_note(sequence.is_empty()) && lacks_bases()))
+    }
+
+    /// Whether the row is what people put around their data: nothing, a comment, units, a total or a footnote.
+    fn is_note(&self, lacks_sequence: bool) -> bool {
+        let mut filled = self.record.iter().map(<[u8]>::trim_ascii).filter(|cell| !cell.is_empty());
+        let Some(first) = filled.next() else { return true };
+        let is_unit = |cell: &[u8]| {
+            cells::is_missing(cell)
+                || cell.iter().all(|byte| b"-:".contains(byte))
+                || matches!(cell, [b'(', .., b')'] | [b'[', .., b']'])
+        };
+        let is_sentence = first.iter().filter(|&&byte| byte == b' ').count() >= 3;
+        first.starts_with(b"#")
+            || first.starts_with(b"```")
+            || cells::is_any_of(first, &["total", "totals", "total:", "grand total"])
+            || (is_unit(first) && filled.all(is_unit))
+            || (lacks_sequence && is_sentence && self.record.iter().skip(1).all(<[u8]>::is_empty))
     }
 }
 
@@ -167,9 +221,18 @@ impl RowParser {
             rows.numbers =
                 columns.map(|(_, name)| Column { name: name.clone(), values: Vec::new() }).collect();
         }
-        let mut reader = csv_reader(&chunk.text, self.layout.separator);
-        let (mut record, mut sequence, mut chromosomes) =
-            (csv::ByteRecord::new(), Vec::new(), ChromosomeNames::default());
+        let (mut sequence, mut chromosomes) = (Vec::new(), ChromosomeNames::default());
+        self.visit(chunk, |cells, line| {
+            rows.lines.push(line);
+            self.push(cells, &mut rows, &mut sequence, &mut chromosomes)
+        })?;
+        rows.chromosomes = Arc::new(chromosomes.into_names());
+        Ok(rows)
+    }
+
+    fn visit(&self, chunk: &Chunk, mut visit: impl FnMut(&Cells, u64) -> Result<(), String>) -> Result<()> {
+        let (mut reader, mut record) =
+            (csv_reader(&chunk.text, self.layout.separator), csv::ByteRecord::new());
         loop {
             let blank_lines =
                 chunk.text[reader.position().byte() as usize..].iter().take_while(|&&byte| byte == b'\n');
@@ -178,21 +241,22 @@ impl RowParser {
                 .read_byte_record(&mut record)
                 .map_err(|fault| Error::at_line(&self.source, line, fault))?
             {
-                break;
+                return Ok(());
             }
             let is_last = reader.position().byte() as usize == chunk.text.len();
             if is_last && record.as_slice().ends_with(b"\n") && !chunk.text.ends_with(b"\"\n") {
                 return Err(Error::at_line(&self.source, line, "a quote opens here and is never closed"));
             }
             let cells = Cells { record: &record, layout: &self.layout };
+            if cells.has_swallowed_a_row() {
+                let message = "a quote opens here and runs over the next rows; close or remove it";
+                return Err(Error::at_line(&self.source, line, message));
+            }
             if !cells.is_filler() {
-                rows.lines.push(line);
-                self.push(&cells, &mut rows, &mut sequence, &mut chromosomes)
-                    .map_err(|fault| Error::at_line(&self.source, line, fault))?;
+                let visited = cells.check_width().and_then(|()| visit(&cells, line));
+                visited.map_err(|fault| Error::at_line(&self.source, line, fault))?;
             }
         }
-        rows.chromosomes = Arc::new(chromosomes.into_names());
-        Ok(rows)
     }
 
     fn push(
@@ -202,15 +266,12 @@ impl RowParser {
         sequence: &mut Vec<u8>,
         chromosomes: &mut ChromosomeNames,
     ) -> Result<(), String> {
-        let header_width = self.layout.header.len();
-        if header_width > 0 && cells.record.len() > header_width && !cells.at(header_width).is_empty() {
-            return Err(format!(
-                "the row has more cells than the header's {header_width}; quote cells that hold the separator"
-            ));
-        }
         sequence.clear();
-        normalise(cells.get(Role::Sequence).unwrap_or_default(), sequence)
-            .map_err(|fault| fault.to_string())?;
+        normalise(
+            cells.get(Role::Sequence).filter(|cell| !cells::is_missing(cell)).unwrap_or_default(),
+            sequence,
+        )
+        .map_err(|fault| fault.to_string())?;
         rows.sequences.push(sequence);
         rows.ids.push(cells.get(Role::Id).unwrap_or_default());
         let locus = if self.wanted.loci { cells.locus(sequence.len() as u64, chromosomes)? } else { None };

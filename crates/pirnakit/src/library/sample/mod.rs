@@ -170,7 +170,7 @@ impl Collector {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let file = match ReadsFile::new(Input::open(path)?)? {
             ReadsFile::Fastx(reader) => unaligned::read_fastx(reader, trimming, self, job),
-            ReadsFile::List(lines) => unaligned::read_list(lines, trimming, self, job),
+            ReadsFile::List(reader) => unaligned::read_list(*reader, trimming, self, job),
             ReadsFile::Alignments(reader) => aligned::read(reader, trimming, genome, self, job),
             ReadsFile::SavedSample(input) => return self.add_saved(Sample::load(input, &self.lengths)?),
         };

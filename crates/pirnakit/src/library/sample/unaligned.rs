@@ -4,9 +4,9 @@ use hashbrown::HashSet;
 
 use super::collapsed::{Mark, Style, are_counts};
 use super::{Collector, FileSummary, Trimming};
-use crate::io::{FastxReader, Lines};
+use crate::io::{CountedReader, FastxReader};
 use crate::search::ReadLayout;
-use crate::sequence::{Sequences, normalise};
+use crate::sequence::Sequences;
 use crate::{Error, Job, Result};
 
 /// The first batch decides the adapter and whether the names hold counts.
@@ -48,36 +48,17 @@ pub(super) fn read_fastx(
     read(&name, next, trimming, into, job)
 }
 
-/// Reads a sequence from each line, and its count if one follows.
 pub(super) fn read_list(
-    mut lines: Lines,
+    mut reader: CountedReader,
     trimming: &Trimming,
     into: &mut Collector,
     job: &Job,
 ) -> Result<FileSummary> {
-    let (name, mut sequence) = (lines.name().to_owned(), Vec::new());
+    let name = reader.name().to_owned();
     let next = |batch: &mut Batch, _| {
-        while lines.advance_to_content()? {
-            let line = lines.current();
-            if line[0] == b'#' || line.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(b"seq")) {
-                continue;
-            }
-            let (bases, count) =
-                line.split_at(line.iter().position(|byte| b"\t ,;".contains(byte)).unwrap_or(line.len()));
-            let count = if count.is_empty() {
-                Some(1)
-            } else {
-                String::from_utf8_lossy(&count[1..]).trim().parse().ok()
-            };
-            sequence.clear();
-            let Some(count) = count.filter(|_| normalise(bases, &mut sequence).is_ok()) else {
-                return Err(lines
-                    .error("expected reads as FASTQ, FASTA, SAM, BAM or BED, or a sequence and its count"));
-            };
-            batch.push(&sequence, Some(Mark { count, style: Style::Labelled }), lines.number());
-            return Ok(true);
-        }
-        Ok(false)
+        let Some((sequence, count, line)) = reader.next()? else { return Ok(false) };
+        batch.push(sequence, Some(Mark { count, style: Style::Labelled }), line);
+        Ok(true)
     };
     read(&name, next, trimming, into, job)
 }
