@@ -49,6 +49,7 @@ impl CountedReader {
     fn refill(&mut self) -> Result<bool> {
         (self.sequences, self.counts, self.given) = Default::default();
         let mut sequence = Vec::new();
+        let decimal_marks: &[u8] = if self.table.layout().separator == Some(b';') { b".," } else { b"." };
         self.table.visit_next_chunk(|row, line| {
             sequence.clear();
             normalise(row.get(Role::Sequence).unwrap_or_default(), &mut sequence).map_err(|fault| {
@@ -57,14 +58,29 @@ impl CountedReader {
                 )
             })?;
             let cell = self.count_column.map_or(&b"1"[..], |column| row.at(column));
-            let count = cells::position(cell).and_then(|count| count.try_into().ok()).ok_or_else(|| {
-                format!("'{}' is not a count of reads (a whole number)", String::from_utf8_lossy(cell))
-            })?;
+            let count = count(cell, decimal_marks)?;
             self.sequences.push(&sequence);
             self.counts.push((count, line));
             Ok(())
         })
     }
+}
+
+fn count(cell: &[u8], decimal_marks: &[u8]) -> Result<u32, String> {
+    let shown = || String::from_utf8_lossy(cell);
+    let count = cells::position(cell).and_then(|count| count.try_into().ok());
+    let count = count.ok_or_else(|| format!("'{}' is not a count of reads (a whole number)", shown()))?;
+    // Unlike positions, counts are often scaled and then written with three decimals.
+    if (5..=7).contains(&cell.len())
+        && decimal_marks.contains(&cell[cell.len() - 4])
+        && cell[cell.len() - 3..].iter().all(u8::is_ascii_digit)
+    {
+        return Err(format!(
+            "'{}' may be thousands or a fraction; give raw counts without separators",
+            shown()
+        ));
+    }
+    Ok(count)
 }
 
 /// The column of counts: the one named so, or else the only one whose numbers could be counts.

@@ -115,6 +115,8 @@ fn read_counts_are_found_wherever_they_stand() {
     for (text, cause) in [
         ("sequence,wild,mutant\n{A},1,2", "several columns hold numbers"),
         ("{A},7\n{B},\n", "line 2: '' is not a count"),
+        ("{A}\t12.345", "may be thousands or a fraction"),
+        ("{A};12,345", "may be thousands or a fraction"),
         ("{A}\t0.5", "line 1: '0.5' is not a count"),
     ] {
         assert!(counts(text).unwrap_err().to_string().contains(cause), "{text:?}");
