@@ -97,3 +97,16 @@ impl<T: Clone, Slice: AsRef<[T]>> FromIterator<Slice> for Ragged<T> {
         ragged
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saved_slices_must_fit_their_items() {
+        let load =
+            |ends: &[usize]| postcard::from_bytes(&postcard::to_stdvec(&(&b"ACGT"[..], ends)).unwrap());
+        assert_eq!(load(&[1, 4]), Ok(Ragged::from_iter([&b"A"[..], b"CGT"])));
+        assert!(load(&[1, 5]).is_err() && load(&[5, 4]).is_err());
+    }
+}
