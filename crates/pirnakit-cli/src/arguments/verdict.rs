@@ -32,6 +32,11 @@ impl VerdictArguments {
         self.ncrna.iter().map(PathBuf::as_path)
     }
 
+    /// Whether any option is set that only a finished model's verdicts can follow.
+    pub fn need_a_model(&self) -> bool {
+        self.prior.is_some() || self.threshold.is_some() || !self.ncrna.is_empty()
+    }
+
     pub fn predictor(&self, model: &Path, references: References) -> Result<Predictor> {
         let extend = |screen: Screen, path: &PathBuf| screen.with_fasta(Input::open(path)?);
         let screen = Some(self.ncrna.iter().try_fold(Screen::builtin().clone(), extend)?);

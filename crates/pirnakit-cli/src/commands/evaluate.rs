@@ -17,15 +17,12 @@ use crate::arguments::{
 
 /// Cross-validate a method, or score a model, beside two trivial rules
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:
+#[command(after_help = "Examples:
   pirnakit evaluate labelled.tsv --method pirpred --assembly hg38 --sample 7500
   pirnakit evaluate labelled.tsv --assembly hg38 --split blocks --match-length
   pirnakit evaluate labelled.tsv --assembly dm6 --method default,pirpred,zhang --roc roc.svg
   pirnakit evaluate labelled.tsv --kernels kn --sweep k=1..10 --sweep-plot k.svg
-  pirnakit evaluate --positive pirnas.fa --negative others.fa --model animal",
-    mut_group("VerdictArguments", |group| group.requires("model"))
-)]
+  pirnakit evaluate --positive pirnas.fa --negative others.fa --model animal")]
 pub struct Arguments {
     /// Score this model file or built-in model, in place of cross-validating
     #[arg(short, long, conflicts_with_all = ["method", "folds", "repeats", "split", "sweep", "MethodArguments"])]
@@ -87,6 +84,9 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     let outputs: Vec<Option<Output>> = outputs.collect::<Result<_>>()?;
     let evaluation = match &arguments.model {
         Some(model) => score(model, &arguments, session)?,
+        None if arguments.verdicts.need_a_model() => {
+            return Err(Error::Usage("--prior, --threshold and --ncrna need --model".to_owned()));
+        }
         None => validate(&arguments, session)?,
     };
     session.terminal.clear_progress();

@@ -113,11 +113,15 @@ fn summarise(tally: &Tally, predictor: &Predictor, session: &Session) -> Result<
     }
     if tally.judged() > 0 {
         let by_chance = predictor.calls_by_chance(tally, session.seed, &session.job)?;
+        let loci = if predictor.wanted().loci { ", at their loci," } else { "" };
         let decimals = usize::from(by_chance < 10.0);
         summary += &format!(
-            ".\nRandom sequences in place of the {} judged would earn about {by_chance:.decimals$} calls",
+            ".\nRandom sequences in place of the {} judged{loci} would earn about {by_chance:.decimals$} calls",
             tally.judged()
         );
+    }
+    if 2 * tally.with_adapter > sequences {
+        summary += ".\nMost still carry an adapter: raw reads go to `pirnakit run`, which trims them";
     }
     Ok(summary + ".")
 }

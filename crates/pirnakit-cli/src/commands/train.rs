@@ -56,6 +56,7 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
         .iter()
         .cloned()
         .chain(length_warning(data.rows()))
+        .chain(data.unused_by(&options.method_for(data.rows(), &references)?, &references))
         .for_each(|note| terminal.say(format_args!("warning: {note}")));
 
     let model = train(&data, &options, &references, job)?;

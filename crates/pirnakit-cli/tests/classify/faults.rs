@@ -25,6 +25,7 @@ fn bad_data_and_bad_usage_name_their_cause_and_write_nothing() {
         ("train data.tsv --cost -1", 2, "--cost must be a number from"),
         ("train data.tsv --kernels km,kx", 2, "'kx' is no feature block"),
         ("train data.tsv --nu 0.2", 2, "--nu needs --one-class"),
+        ("evaluate data.tsv --method zhang --threshold 0.9", 2, "need --model"),
         ("train one.tsv", 1, "only one class"),
         ("train few.tsv", 1, "too few rows"),
         ("train bare.fa", 1, "no labels"),

@@ -138,3 +138,16 @@ fn every_built_in_model_says_what_it_knows() {
     }
     assert_eq!(list.lines().count(), 5);
 }
+
+#[test]
+fn input_that_is_not_used_as_the_user_meant_is_pointed_out() {
+    let bench = Bench::new();
+    bench.write("raw.txt", "TGACTTGGACTAGCATTGGTACGAGTTTGGAATTCTCGGGTGCCAAGG");
+    assert!(bench.exits("predict raw.txt", 0).1.contains("raw reads go to `pirnakit run`"));
+    let warnings = bench.exits("train data.tsv --positive raw.txt --unlabelled new.tsv -o m", 0).1;
+    assert!(
+        warnings.contains("a locus is missing in 1 of the rows")
+            && warnings.contains("--unlabelled is not used"),
+        "{warnings}"
+    );
+}

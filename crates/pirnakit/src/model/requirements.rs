@@ -74,6 +74,22 @@ impl TrainingData {
         [false, true].map(|class| self.rows.labels.iter().filter(|&&label| label == class).count())
     }
 
+    /// What the user gave that `method` will not use.
+    pub fn unused_by(&self, method: &Method, references: &References) -> Vec<String> {
+        let mut unused = Vec::new();
+        let bare = self.rows.loci.iter().filter(|loci| loci.is_empty()).count();
+        if self.rows.has_loci() && bare > 0 && !method.needs().is_ok_and(|needs| needs.include(Needs::LOCI)) {
+            unused.push(format!("a locus is missing in {bare} of the rows, so the sequences alone are used; remove those to use loci"));
+        }
+        if references.unlabelled.is_some()
+            && !method.feature_sets().any(|set| set.has("kn") || set.has("neighbourhood"))
+        {
+            unused
+                .push("--unlabelled is not used, since these features have no genomic neighbours".to_owned());
+        }
+        unused
+    }
+
     /// Other rows drawn from these, with a note on how.
     pub(crate) fn derive(&self, rows: Rows, note: Option<String>) -> Self {
         Self { rows, notes: self.notes.iter().cloned().chain(note).collect() }

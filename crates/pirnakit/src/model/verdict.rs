@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 
 use crate::io::Rows;
 use crate::io::tsv::Tsv;
-use crate::search::Finding;
+use crate::search::{Class, Finding};
 
 /// The columns of [`verdict_rows`].
 pub const VERDICT_COLUMNS: [&str; 6] = ["id", "sequence", "prediction", "probability", "score", "reason"];
@@ -93,6 +93,8 @@ pub struct Tally {
     pub called: u64,
     /// Those that the screen rejected.
     pub screened: u64,
+    /// Those among them that still carry an adapter.
+    pub with_adapter: u64,
     /// Those outside the model's lengths.
     pub out_of_range: u64,
     /// Those with an ambiguous base, or without the locus that the model needs.
@@ -113,7 +115,10 @@ impl Tally {
         for (row, verdict) in verdicts.iter().enumerate() {
             tally.called += u64::from(verdict.is_pirna());
             match verdict.reason {
-                Reason::Screened(_) => tally.screened += 1,
+                Reason::Screened(finding) => {
+                    tally.screened += 1;
+                    tally.with_adapter += u64::from(finding.class == Class::Adapter);
+                }
                 Reason::Length { .. } => tally.out_of_range += 1,
                 Reason::Ambiguous | Reason::NoLocus => tally.unjudged += 1,
                 _ => judged.push(row),
@@ -132,6 +137,7 @@ impl Tally {
         self.sequences += other.sequences;
         self.called += other.called;
         self.screened += other.screened;
+        self.with_adapter += other.with_adapter;
         self.out_of_range += other.out_of_range;
         self.unjudged += other.unjudged;
         other
