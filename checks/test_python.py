@@ -188,11 +188,13 @@ def test_child_processes_work_after_the_parent_has(start):
 
 
 def test_another_thread_runs_during_a_call_and_its_ctrl_c_stops_it():
-    minutes_of_folding = random_sequences(1, 2_000, 2_000) * 2_000
+    # A shell starts a background job with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    long_folding = random_sequences(1, 2_000, 2_000) * 300
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     start = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
-        package.fold(minutes_of_folding, threads=1)
+        package.fold(long_folding, threads=1)
     assert time.monotonic() - start < 10
     busy = time.process_time()
     time.sleep(0.3)
