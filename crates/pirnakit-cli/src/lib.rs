@@ -83,6 +83,7 @@ fn cancel_on_signal(job: &Job) {
         cancellation.cancel();
         // A job that waits on a silent pipe never sees the cancellation.
         std::thread::sleep(Duration::from_secs(2));
+        pirnakit::io::remove_unfinished();
         std::process::exit(EXIT_INTERRUPTED.into());
     });
 }

@@ -3,7 +3,7 @@
 
 use std::fmt::Write as _;
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Output, Stdio};
 
 use pirnakit::runtime::seeded;
@@ -201,4 +201,22 @@ fn serve_prints_its_address_and_stops_on_a_signal() {
     assert!(lines.any(|line| line.unwrap().contains("http://")));
     folder.exits(&format!("kill -INT {}", server.id()), 0);
     assert_eq!(server.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn a_signal_while_the_input_is_silent_leaves_nothing_behind() {
+    let folder = Folder::new();
+    let before = folder.names();
+    let started = ["predict - -o out", "train - -o model", "run - -o new"].map(|line| {
+        let mut child = folder.shell(&format!("exec pirnakit {line}")).stdin(Stdio::piped()).spawn().unwrap();
+        // More than a pipe holds, so the command is surely reading when this returns.
+        let mut input = child.stdin.take().unwrap();
+        input.write_all(&b"# a comment\n".repeat(10_000)).unwrap();
+        folder.exits(&format!("kill -INT {}", child.id()), 0);
+        (child, input)
+    });
+    for (mut child, _open_input) in started {
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+    }
+    assert_eq!(folder.names(), before);
 }
