@@ -138,6 +138,12 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
         sample.files().iter().for_each(|file| session.terminal.say(describe(file)));
         return Ok(());
     }
+    // The library guards the files that a sample sheet names; only the command knows the sheet.
+    let sheets = arguments.samples.iter().chain(&arguments.reads);
+    settings
+        .learn_model
+        .iter()
+        .try_for_each(|model| pirnakit::io::refuse_overwrite(model, sheets.clone()))?;
     let mut samples = arguments.samples.as_deref().map(read_sample_sheet).transpose()?.unwrap_or_default();
     for path in arguments.reads {
         if path.is_dir() {

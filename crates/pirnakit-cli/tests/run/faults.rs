@@ -72,3 +72,10 @@ fn the_wrong_genome_is_flagged() {
     ]);
     assert!(at.run("a.fq --genome g.fa -o out").contains("only 0% of the kept reads map"));
 }
+
+#[test]
+fn a_learned_model_never_replaces_the_sample_sheet() {
+    let at = Workspace::with(&[("s.csv", "sample,file\na,a.fq\n")]);
+    let message = at.run_to(2, "--samples s.csv --learn-model s.csv -o out");
+    assert!(message.contains("s.csv is also an input"), "{message}");
+}
