@@ -4,10 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pirnakit::features::References;
+use pirnakit::features::{ReferenceFiles, References};
 use pirnakit::genome::{ChromosomeNames, Locus, Strand};
-use pirnakit::io::{Input, RowReader, Rows, Wanted, read_assembly, read_reference};
-use pirnakit::model::locate;
+use pirnakit::io::{RowReader, Rows, Wanted};
 use pirnakit::sequence::{Ragged, normalise};
 use pirnakit::{Job, Result};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -103,13 +102,9 @@ impl Source {
 
     /// The rows in batches. With a genome, those that lack a wanted locus are given theirs.
     pub fn reader(self, wanted: Wanted, references: &References, job: &Job) -> Result<RowReader> {
-        let reader = match self {
-            Self::File(path) => RowReader::open(&path, wanted)?,
-            Self::Memory(rows) => RowReader::from(*rows),
-        };
-        match &references.genome {
-            Some(genome) if wanted.loci => Ok(locate(reader.read_all()?, genome, job)?.into()),
-            _ => Ok(reader),
+        match self {
+            Self::File(path) => references.open(&path, wanted, job),
+            Self::Memory(rows) => references.locate(*rows, wanted, job).map(RowReader::from),
         }
     }
 }
@@ -123,14 +118,9 @@ pub struct ReferencePaths {
 }
 
 impl ReferencePaths {
-    pub fn read(&self, job: &Job) -> Result<References> {
-        let sequences = |path: &PathBuf| read_reference(Input::open(path)?, job).map(Arc::new);
-        Ok(References {
-            assembly: self.assembly.as_deref().map(read_assembly).transpose()?.map(Arc::new),
-            genome: self.genome.as_ref().map(sequences).transpose()?,
-            transposons: self.transposons.as_ref().map(sequences).transpose()?,
-            unlabelled: None,
-        })
+    pub fn read(self, job: &Job) -> Result<References> {
+        let Self { assembly, genome, transposons } = self;
+        References::read(&ReferenceFiles { assembly, genome, transposons, unlabelled: None }, job)
     }
 }
 

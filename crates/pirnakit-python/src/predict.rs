@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use numpy::IntoPyArray;
-use pirnakit::io::{Input, Rows};
+use pirnakit::io::Rows;
 use pirnakit::model::{PredictOptions, Predictor, VERDICT_COLUMNS, Verdict};
-use pirnakit::search::Screen;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyList, PyString};
 
@@ -77,10 +76,8 @@ pub fn predict<'py>(
         threads,
         move |job, send| {
             let Options { raw, prior, threshold, ncrna } = options;
-            let extend = |screen: Screen, path: &PathBuf| screen.with_fasta(Input::open(path)?);
-            let screen = Some(ncrna.iter().try_fold(Screen::builtin().clone(), extend)?);
             let references = references.read(job)?;
-            let options = PredictOptions { raw, prior, threshold, screen, references: references.clone() };
+            let options = PredictOptions { raw, prior, threshold, ncrna, references: references.clone() };
             let predictor = Predictor::new(model, options)?;
             let judge = |rows| predictor.predict(&rows, job).map(|verdicts| Judged::new(rows, &verdicts));
             source.reader(predictor.wanted(), &references, job)?.map_batches(job, judge, send)

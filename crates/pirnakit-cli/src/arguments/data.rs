@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use pirnakit::evaluate::Sampling;
 use pirnakit::features::References;
 use pirnakit::io::{RowReader, Rows, Wanted};
-use pirnakit::model::{TrainingData, locate};
+use pirnakit::model::TrainingData;
 use pirnakit::{Error, Job, Result};
 
 /// Labelled sequences, and which of them to use.
@@ -56,9 +56,6 @@ impl DataArguments {
                 paths.iter().try_for_each(|path| read(path).map(|more| rows.append(more.labelled(label))))?;
             }
         }
-        match &references.genome {
-            Some(genome) if wanted.loci => TrainingData::new(locate(rows, genome, job)?),
-            _ => TrainingData::new(rows),
-        }
+        TrainingData::new(references.locate(rows, wanted, job)?)
     }
 }

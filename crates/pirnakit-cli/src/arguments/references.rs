@@ -1,9 +1,6 @@
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use pirnakit::features::References;
-use pirnakit::io::{Input, RowReader, Wanted, read_assembly, read_reference};
-use pirnakit::model::locate;
+use pirnakit::features::{ReferenceFiles, References};
 use pirnakit::{Job, Result};
 
 /// What is known besides the sequences.
@@ -30,22 +27,12 @@ impl ReferenceArguments {
 
     /// Reads the references, and the `unlabelled` sequences if there are any.
     pub fn read(&self, unlabelled: Option<&Path>, job: &Job) -> Result<References> {
-        let sequences = |path: &PathBuf| read_reference(Input::open(path)?, job).map(Arc::new);
-        let assembly = self.assembly.as_deref().map(read_assembly).transpose()?.map(Arc::new);
-        let genome = self.genome.as_ref().map(sequences).transpose()?;
-        let located = |path| {
-            let rows = RowReader::open(path, Wanted { loci: true, ..Wanted::default() })?.read_all()?;
-            match &genome {
-                Some(genome) => locate(rows, genome, job),
-                None => Ok(rows),
-            }
+        let files = ReferenceFiles {
+            assembly: self.assembly.clone(),
+            genome: self.genome.clone(),
+            transposons: self.transposons.clone(),
+            unlabelled: unlabelled.map(Path::to_owned),
         };
-        let unlabelled = unlabelled.map(located).transpose()?.map(Arc::new);
-        Ok(References {
-            assembly,
-            genome,
-            transposons: self.transposons.as_ref().map(sequences).transpose()?,
-            unlabelled,
-        })
+        References::read(&files, job)
     }
 }

@@ -2,9 +2,7 @@ use std::path::{Path, PathBuf};
 
 use pirnakit::Result;
 use pirnakit::features::References;
-use pirnakit::io::Input;
 use pirnakit::model::{Model, PredictOptions, Predictor};
-use pirnakit::search::Screen;
 
 /// How a model's scores become verdicts.
 #[derive(clap::Args)]
@@ -38,17 +36,7 @@ impl VerdictArguments {
     }
 
     pub fn predictor(&self, model: &Path, references: References) -> Result<Predictor> {
-        let extend = |screen: Screen, path: &PathBuf| screen.with_fasta(Input::open(path)?);
-        let screen = Some(self.ncrna.iter().try_fold(Screen::builtin().clone(), extend)?);
-        Predictor::new(
-            Model::open(model)?,
-            PredictOptions {
-                raw: self.raw,
-                prior: self.prior,
-                threshold: self.threshold,
-                screen,
-                references,
-            },
-        )
+        let (raw, prior, threshold, ncrna) = (self.raw, self.prior, self.threshold, self.ncrna.clone());
+        Predictor::new(Model::open(model)?, PredictOptions { raw, prior, threshold, ncrna, references })
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pirnakit::Result;
 use pirnakit::io::{Output, RowReader, Rows, Wanted, tsv::Tsv};
-use pirnakit::model::{FeatureTable, TrainOptions, locate};
+use pirnakit::model::{FeatureTable, TrainOptions};
 
 use crate::Session;
 use crate::arguments::{ReferenceArguments, check_paths};
@@ -56,13 +56,7 @@ pub fn execute(arguments: Arguments, Session { job, .. }: &Session) -> Result<()
     let (wanted, learns) = (options.wanted()?, FeatureTable::learns(&options)?);
     let references = arguments.references.read(None, job)?;
     let mut output = Output::create(&arguments.output)?;
-    let read_whole = |path, labels| {
-        let rows = RowReader::open(path, Wanted { labels, ..wanted })?.read_all()?;
-        match &references.genome {
-            Some(genome) if wanted.loci => locate(rows, genome, job),
-            _ => Ok(rows),
-        }
-    };
+    let read_whole = |path, labels| references.open(path, Wanted { labels, ..wanted }, job)?.read_all();
     let input = (learns || wanted.loci)
         .then(|| read_whole(&arguments.input, arguments.training.is_none()))
         .transpose()?;

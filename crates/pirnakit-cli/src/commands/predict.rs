@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use pirnakit::cluster::{group_located, write_clusters};
-use pirnakit::io::{Output, RowReader, Rows, Wanted, tsv::Tsv};
-use pirnakit::model::{DEFAULT_MODEL, Predictor, Tally, VERDICT_COLUMNS, Verdict, locate, verdict_rows};
+use pirnakit::io::{Output, Rows, Wanted, tsv::Tsv};
+use pirnakit::model::{DEFAULT_MODEL, Predictor, Tally, VERDICT_COLUMNS, Verdict, verdict_rows};
 use pirnakit::{Error, Result};
 
 use crate::Session;
@@ -58,14 +58,11 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     let wanted =
         Wanted { loci: predictor.wanted().loci || arguments.clusters.is_some(), ..predictor.wanted() };
     let mut output = Output::create(&arguments.output)?;
-    let mut reader = RowReader::open(&arguments.input, wanted)?;
-    match references.genome {
-        // One pass over the genome places every sequence.
-        Some(genome) if wanted.loci => reader = locate(reader.read_all()?, &genome, job)?.into(),
-        Some(_) => session.terminal.say(
+    let reader = references.open(&arguments.input, wanted, job)?;
+    if references.genome.is_some() && !wanted.loci {
+        session.terminal.say(
             "warning: this model judges the sequence alone; for --genome to count, choose a located --model",
-        ),
-        None => {}
+        );
     }
 
     job.begin("Predicting", None);

@@ -1,13 +1,11 @@
 //! What a feature block is, and what it is given.
 
 use std::ops::BitOr;
-use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Matrix;
-use crate::genome::{Assembly, Reference};
+use super::{Matrix, References};
 use crate::io::Rows;
 use crate::{Job, Result};
 
@@ -82,19 +80,6 @@ impl BitOr for Needs {
     fn bitor(self, other: Self) -> Self {
         self.and(other)
     }
-}
-
-/// What is known besides the rows.
-#[derive(Clone, Default)]
-pub struct References {
-    /// The assembly that the loci refer to.
-    pub assembly: Option<Arc<Assembly>>,
-    /// The genome's bases.
-    pub genome: Option<Arc<Reference>>,
-    /// Transposon consensus sequences.
-    pub transposons: Option<Arc<Reference>>,
-    /// Located sequences without labels, which join the pool of neighbours in training.
-    pub unlabelled: Option<Arc<Rows>>,
 }
 
 /// The user's choices for the blocks that have any.

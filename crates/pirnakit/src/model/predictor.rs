@@ -1,5 +1,6 @@
 //! From a model's scores to verdicts: the checks before it, and the prior and threshold after it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rand::distr::{Distribution, weighted::WeightedIndex};
@@ -29,8 +30,8 @@ pub struct PredictOptions {
     pub prior: Option<f64>,
     /// The least probability that is called a piRNA; if `None`, one half.
     pub threshold: Option<f64>,
-    /// The screen; if `None`, the built-in one.
-    pub screen: Option<Screen>,
+    /// FASTA files of structural RNAs to screen against, beside the built-in ones.
+    pub ncrna: Vec<PathBuf>,
     /// The genome and transposons, for blocks that need them. The assembly is always the model's.
     pub references: References,
 }
@@ -81,7 +82,7 @@ impl Predictor {
         }
         let references = References { assembly: model.assembly.clone(), ..options.references };
         check_references(model.needs(), &references)?;
-        let screen = (!options.raw).then(|| options.screen.unwrap_or_else(|| Screen::builtin().clone()));
+        let screen = (!options.raw).then(|| Screen::with_files(&options.ncrna)).transpose()?;
         Ok(Self {
             shift: log_odds(prior) - log_odds(model.description.prior),
             model,

@@ -4,10 +4,10 @@ use foldhash::HashSet;
 use rand::seq::IndexedRandom;
 
 use super::Negatives;
+use crate::features::locate;
 use crate::genome::{Locus, Reference};
 use crate::io::tsv::Tsv;
 use crate::io::{FeatureKind, Rows};
-use crate::model::locate;
 use crate::runtime::seeded;
 use crate::{Job, Result};
 

@@ -1,6 +1,6 @@
 //! Reading the references and pooling the samples.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hashbrown::HashSet;
 use rayon::prelude::*;
@@ -32,10 +32,9 @@ impl References {
                 settings.model.display()
             )));
         }
-        let extend = |screen: Screen, path: &PathBuf| screen.with_fasta(Input::open(path)?);
         Ok(Self {
             predictor,
-            screen: settings.ncrna.iter().try_fold(Screen::builtin().clone(), extend)?,
+            screen: Screen::with_files(&settings.ncrna)?,
             spike_ins: settings.spike_ins.as_deref().map(SpikeIns::read).transpose()?,
             transposons: reference(settings.transposons.as_deref(), job)?,
             genome: reference(settings.genome.as_deref(), job)?,

@@ -8,6 +8,7 @@ mod kmers;
 #[cfg(test)]
 mod tests;
 
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use fearless_simd::{Simd, dispatch};
@@ -58,9 +59,14 @@ impl Screen {
         &BUILTIN
     }
 
+    /// The built-in screen and the genes of the FASTA files at `paths`.
+    pub(crate) fn with_files(paths: &[PathBuf]) -> Result<Self> {
+        paths.iter().try_fold(BUILTIN.clone(), |screen, path| screen.with_fasta(Input::open(path)?))
+    }
+
     /// This screen and the genes of a FASTA file. A header gives a gene its name and, if it names one,
     /// its class; a tRNA gets its CCA.
-    pub fn with_fasta(&self, input: Input) -> Result<Self> {
+    fn with_fasta(&self, input: Input) -> Result<Self> {
         let (mut reader, mut genes, mut bases) = (FastxReader::new(input), Vec::new(), 0);
         while let Some(record) = reader.next_record()? {
             genes.push(added_gene(&String::from_utf8_lossy(record.header), record.sequence));

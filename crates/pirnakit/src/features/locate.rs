@@ -14,7 +14,7 @@ const CONVINCING_ROWS: usize = 100;
 const LEAST_PLACED_SHARE: f64 = 0.01;
 
 /// `rows`, in which each row without a locus has its best hits in `genome`, with up to one mismatch.
-pub fn locate(mut rows: Rows, genome: &Reference, job: &Job) -> Result<Rows> {
+pub(crate) fn locate(mut rows: Rows, genome: &Reference, job: &Job) -> Result<Rows> {
     let bare: Vec<usize> = (0..rows.len()).filter(|&row| rows.loci[row].is_empty()).collect();
     if bare.is_empty() {
         return Ok(rows);
