@@ -2,7 +2,7 @@
 
 use numpy::PyArray1;
 use pirnakit::features::References;
-use pirnakit::fold::{Energies, Folds, find_too_long};
+use pirnakit::fold::{Energies, Folds, fold_batches};
 use pirnakit::io::{Rows, Wanted};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyList};
@@ -23,11 +23,8 @@ pub fn fold<'py>(
         py,
         source.threads(threads),
         move |job, send| {
-            let fold_batch = |rows: Rows| match find_too_long(&rows.sequences) {
-                Some((row, problem)) => Err(rows.error(row, format!("the sequence {problem}"))),
-                None => pirnakit::fold::fold(&rows.sequences, job).map(|folds| (rows, folds)),
-            };
-            source.reader(Wanted::default(), &References::default(), job)?.map_batches(job, fold_batch, send)
+            let reader = source.reader(Wanted::default(), &References::default(), job)?;
+            fold_batches(reader, job, |rows, folds| (rows, folds), send)
         },
         |(rows, folds): (Rows, Folds)| {
             energies.extend(folds.energies);

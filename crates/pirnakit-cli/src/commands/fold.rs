@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pirnakit::Result;
-use pirnakit::fold::{Folds, find_too_long, fold};
+use pirnakit::fold::{Folds, fold_batches};
 use pirnakit::io::{Output, RowReader, Rows, Wanted, refuse_overwrite, tsv::Tsv};
 
 use crate::Session;
@@ -29,38 +29,15 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     refuse_overwrite(&arguments.output, [&arguments.input])?;
-    let mut reader = RowReader::open(&arguments.input, Wanted::default())?;
+    let reader = RowReader::open(&arguments.input, Wanted::default())?;
     let mut output = Output::create(&arguments.output)?;
     output.write(Tsv::header(&COLUMNS).as_bytes())?;
     session.job.begin("Folding", None);
-
-    let mut waiting = read(&mut reader)?;
-    let mut folded = None;
-    while let Some(rows) = waiting {
-        // One thread writes the last batch and reads the next while the others fold this one.
-        let (folds, next) = rayon::join(
-            || fold(&rows.sequences, &session.job),
-            || write(folded.take(), &mut output).and_then(|()| read(&mut reader)),
-        );
-        session.job.advance(rows.len() as u64)?;
-        (folded, waiting) = (Some((rows, folds?)), next?);
-    }
-    write(folded, &mut output)?;
+    fold_batches(reader, &session.job, table, |tsv| output.write(tsv.as_bytes()))?;
     output.finish()
 }
 
-fn read(reader: &mut RowReader) -> Result<Option<Rows>> {
-    let Some(rows) = reader.next_batch()? else { return Ok(None) };
-    match find_too_long(&rows.sequences) {
-        Some((row, problem)) => {
-            Err(rows.error(row, format!("{} {problem}", String::from_utf8_lossy(&rows.ids[row]))))
-        }
-        None => Ok(Some(rows)),
-    }
-}
-
-fn write(folded: Option<(Rows, Folds)>, output: &mut Output) -> Result<()> {
-    let Some((rows, folds)) = folded else { return Ok(()) };
+fn table(rows: Rows, folds: Folds) -> Tsv {
     let mut tsv = Tsv::default();
     for (row, energies) in folds.energies.iter().enumerate() {
         tsv.text(&rows.ids[row]).plain(&rows.sequences[row]).plain(&folds.structures[row]);
@@ -72,5 +49,5 @@ fn write(folded: Option<(Rows, Folds)>, output: &mut Output) -> Result<()> {
         };
         tsv.end_row();
     }
-    output.write(tsv.as_bytes())
+    tsv
 }

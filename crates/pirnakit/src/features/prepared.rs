@@ -44,16 +44,16 @@ pub(super) fn genome<'a>(context: &Context<'a>) -> Result<&'a Arc<Reference>> {
         .ok_or_else(|| Error::Usage("these features need --genome FASTA".to_owned()))
 }
 
+/// [`locus_in`] for each of `rows`.
+pub(super) fn loci_in(genome: &Reference, names: &NameLookup, rows: &Rows) -> Result<Vec<Option<Locus>>> {
+    (0..rows.len()).map(|row| locus_in(genome, names, rows, row)).collect()
+}
+
 /// The row's first locus in the order of `genome`, with the genome's chromosome id.
 ///
 /// One locus stands for all, since a mean over loci would tell how many there are, and in most
 /// labelled sets only piRNAs have several.
-pub(super) fn locus_in(
-    genome: &Reference,
-    names: &NameLookup,
-    rows: &Rows,
-    row: usize,
-) -> Result<Option<Locus>> {
+fn locus_in(genome: &Reference, names: &NameLookup, rows: &Rows, row: usize) -> Result<Option<Locus>> {
     let name = |locus: &Locus| &rows.chromosomes[locus.chromosome.index()];
     let in_genome = |locus: &Locus| {
         let chromosome = names.find(name(locus))?;

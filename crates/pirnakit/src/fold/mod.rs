@@ -23,11 +23,12 @@ mod weight;
 use fearless_simd::Level;
 
 use self::folder::Task;
+use crate::io::{RowReader, Rows};
 use crate::sequence::{Ragged, Sequences};
 use crate::{Error, Job, Result, runtime};
 
 /// The longest sequence that can be folded, in nucleotides. Time grows with its cube, memory with its square.
-pub const MAX_LENGTH: usize = 15_000;
+const MAX_LENGTH: usize = 15_000;
 
 /// The free energies of one sequence at 37 °C.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,7 +50,7 @@ pub struct Folds {
     pub energies: Vec<Energies>,
 }
 
-/// Folds sequences of any mix of lengths up to [`MAX_LENGTH`]. Ambiguous bases stay unpaired.
+/// Folds sequences of any mix of lengths up to 15,000 nt. Ambiguous bases stay unpaired.
 ///
 /// A sequence's result does not depend on the others, the thread count or the instruction set.
 ///
@@ -62,17 +63,55 @@ pub struct Folds {
 /// # Ok::<(), pirnakit::Error>(())
 /// ```
 pub fn fold(sequences: &Sequences, job: &Job) -> Result<Folds> {
-    if let Some((index, problem)) = find_too_long(sequences) {
-        return Err(Error::Data(format!("sequence {} {problem}", index + 1)));
-    }
+    check_lengths(sequences, |index, fault| Error::Data(format!("sequence {} {fault}", index + 1)))?;
     job.install(|| fold_at(runtime::simd::level(), sequences, job))
 }
 
-/// The first sequence that is too long to fold, and words to follow its name in a message.
-pub fn find_too_long(sequences: &Sequences) -> Option<(usize, String)> {
-    let index = sequences.iter().position(|sequence| sequence.len() > MAX_LENGTH)?;
+/// [`fold`], with a sequence that is too long named by its file, line and id.
+pub(crate) fn fold_rows(rows: &Rows, job: &Job) -> Result<Folds> {
+    check_rows(rows).and_then(|()| fold(&rows.sequences, job))
+}
+
+/// Folds every batch of `reader`, as [`RowReader::map_batches`] does: `present` runs in parallel, and
+/// `consume` gets its results in input order.
+pub fn fold_batches<T: Send>(
+    reader: RowReader,
+    job: &Job,
+    present: impl Fn(Rows, Folds) -> T + Sync,
+    mut consume: impl FnMut(T) -> Result<()> + Send,
+) -> Result<()> {
+    enum Batch<T> {
+        Folded(T),
+        /// The limit on memory holds for one call of `fold`, so batches with long sequences take turns.
+        Waiting(Box<Rows>),
+    }
+    let finish = |rows: Rows| fold(&rows.sequences, job).map(|folds| present(rows, folds));
+    let begin = |rows: Rows| {
+        if rows.sequences.iter().all(|sequence| sequence.len() <= schedule::MAX_SMALL_LENGTH) {
+            finish(rows).map(Batch::Folded)
+        } else {
+            check_rows(&rows).map(|()| Batch::Waiting(Box::new(rows)))
+        }
+    };
+    reader.map_batches(job, begin, |batch| match batch {
+        Batch::Folded(result) => consume(result),
+        Batch::Waiting(rows) => consume(finish(*rows)?),
+    })
+}
+
+fn check_rows(rows: &Rows) -> Result<()> {
+    check_lengths(&rows.sequences, |row, fault| {
+        rows.error(row, format!("{} {fault}", String::from_utf8_lossy(&rows.ids[row])))
+    })
+}
+
+/// Fails at the first sequence that is too long. `name` gets its index, and the words to follow its name.
+fn check_lengths(sequences: &Sequences, name: impl Fn(usize, String) -> Error) -> Result<()> {
+    let Some(index) = sequences.iter().position(|sequence| sequence.len() > MAX_LENGTH) else {
+        return Ok(());
+    };
     let length = sequences[index].len();
-    Some((
+    Err(name(
         index,
         format!("has {length} nt, and folding stops at {MAX_LENGTH}; leave it out or cut it into pieces"),
     ))

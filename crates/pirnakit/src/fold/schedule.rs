@@ -12,7 +12,7 @@ use crate::{Job, Result};
 /// Long sequences use fewer threads rather than more memory than this in all.
 const MEMORY_BYTES: usize = 4 << 30;
 /// Up to this length a thread's tables are small enough to be left out of that account.
-const MAX_SMALL_LENGTH: usize = 1_000;
+pub(super) const MAX_SMALL_LENGTH: usize = 1_000;
 
 /// Completes `tasks`. Call it inside [`Job::install`].
 pub(super) fn run(mut tasks: Vec<Task>, level: Level, job: &Job) -> Result<()> {

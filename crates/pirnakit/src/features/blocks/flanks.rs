@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::features::prepared::{Prepared, check_genome, genome, locus_in};
+use crate::features::prepared::{Prepared, check_genome, genome, loci_in};
 use crate::features::{Context, FeatureBlock, Matrix, Needs};
 use crate::genome::{Locus, NameLookup, Reference, Strand};
 use crate::io::Rows;
@@ -51,8 +51,7 @@ impl FeatureBlock for Flanks {
     fn transform(&self, rows: &Rows, context: &Context) -> Result<Matrix> {
         let genome = genome(context)?;
         let names = self.names.get(genome, |genome| Ok(NameLookup::new(genome)))?;
-        let loci: Vec<_> =
-            (0..rows.len()).map(|row| locus_in(genome, &names, rows, row)).collect::<Result<_>>()?;
+        let loci = loci_in(genome, &names, rows)?;
         Ok(Matrix::from_rows(WIDTH, loci.into_iter(), |locus, marks| {
             locus.into_iter().for_each(|locus| mark_bases(genome, locus, marks));
         }))

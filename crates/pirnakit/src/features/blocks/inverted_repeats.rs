@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::features::prepared::{Prepared, check_genome, genome, locus_in};
+use crate::features::prepared::{Prepared, check_genome, genome, loci_in};
 use crate::features::{Context, FeatureBlock, Matrix, Needs};
 use crate::genome::{ChromosomeId, Locus, NameLookup, Reference};
 use crate::io::Rows;
@@ -110,8 +110,7 @@ impl FeatureBlock for InvertedRepeats {
     fn transform(&self, rows: &Rows, context: &Context) -> Result<Matrix> {
         let genome = genome(context)?;
         let atlas = self.atlas.get(genome, |genome| Ok(Atlas::new(genome)))?;
-        let loci: Vec<_> =
-            (0..rows.len()).map(|row| locus_in(genome, &atlas.names, rows, row)).collect::<Result<_>>()?;
+        let loci = loci_in(genome, &atlas.names, rows)?;
         let features = |locus: Option<Locus>| {
             let (distance, count) = locus.map_or((REACH, 0), |locus| atlas.surroundings(genome, locus));
             context

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Result;
 use crate::features::{Context, FeatureBlock, Matrix};
-use crate::fold::{find_too_long, fold};
+use crate::fold::fold_rows;
 use crate::io::Rows;
 use crate::sequence::gc_percent;
 
@@ -51,10 +51,7 @@ impl FeatureBlock for Structure {
     }
 
     fn transform(&self, rows: &Rows, context: &Context) -> Result<Matrix> {
-        if let Some((row, fault)) = find_too_long(&rows.sequences) {
-            return Err(rows.error(row, format!("{} {fault}", String::from_utf8_lossy(&rows.ids[row]))));
-        }
-        let folds = fold(&rows.sequences, context.job)?;
+        let folds = fold_rows(rows, context.job)?;
         let ratio =
             |numerator: f32, denominator: f32| if denominator == 0.0 { 0.0 } else { numerator / denominator };
         let mut open = Vec::new();
