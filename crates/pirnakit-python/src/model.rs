@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pirnakit::evaluate::{Sampling, draw, length_warning};
+use pirnakit::evaluate::{Sampling, draw, training_warnings};
 use pirnakit::features::Needs;
 use pirnakit::io::Output;
 use pirnakit::model::{self, TrainOptions, TrainingData};
@@ -70,7 +70,7 @@ pub fn train(
         let (wanted, references) = (options.wanted()?, references.read(job)?);
         let data = TrainingData::new(source.reader(wanted, &references, job)?.read_all()?)?;
         let data = draw(&data, sampling, &mut seeded(options.seed.unwrap_or(DEFAULT_SEED)))?;
-        let warnings = data.notes().iter().cloned().chain(length_warning(data.rows())).collect();
+        let warnings = training_warnings(&data, &options, &references)?;
         Ok((Model(Arc::new(model::train(&data, &options, &references, job)?)), warnings))
     })
 }

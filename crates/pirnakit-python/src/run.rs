@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use pirnakit::Error;
 use pirnakit::io::{SampleFiles, is_sample_sheet, read_sample_sheet};
-use pirnakit::library::Trimming;
-use pirnakit::run::Settings;
+use pirnakit::run::{Settings, Trimming};
 use pyo3::prelude::*;
 
 use crate::call::{Threads, compute, exception};

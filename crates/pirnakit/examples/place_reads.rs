@@ -12,8 +12,8 @@ use std::time::Instant;
 
 use pirnakit::Job;
 use pirnakit::genome::{Locus, Reference};
-use pirnakit::io::{FastxReader, Input, read_reference};
-use pirnakit::search::{ConsensusIndex, MAX_MISMATCHES, Placement, Window};
+use pirnakit::internals::{ConsensusIndex, FastxReader, MAX_MISMATCHES, Placement, Window};
+use pirnakit::io::{Input, read_reference};
 use pirnakit::sequence::Sequences;
 
 const USAGE: &str = "usage: place_reads hits|time|consensus REFERENCE.fa READS.fa [THREADS]";

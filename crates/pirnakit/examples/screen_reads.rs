@@ -7,8 +7,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Instant;
 
-use pirnakit::io::{FastxReader, Input};
-use pirnakit::search::Screen;
+use pirnakit::internals::{FastxReader, Screen};
+use pirnakit::io::Input;
 use pirnakit::sequence::Sequences;
 
 fn main() -> Result<(), Box<dyn Error>> {

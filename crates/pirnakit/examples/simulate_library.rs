@@ -14,8 +14,8 @@ use std::path::Path;
 
 use flate2::{Compression, write::GzEncoder};
 use hashbrown::HashSet;
+use pirnakit::internals::KITS;
 use pirnakit::runtime::{DEFAULT_SEED, Random, seeded};
-use pirnakit::search::KITS;
 use pirnakit::sequence::{BASES, Sequences, base_code, random_sequence, reverse_complement};
 use rand::Rng;
 use rand::seq::{IndexedRandom, SliceRandom};

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use crate::cluster::{Cluster, Densities, Rule};
 use crate::library::{Chromosome, Excess, Family, FileSummary, Signature};
 
-/// Everything that a report shows.
+/// Everything that a report shows. It serialises as `summary.json`, whose fields are not all repeated here.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     /// The version of pirnakit.
-    pub version: String,
+    pub(crate) version: String,
     /// The finding, in a sentence.
     pub conclusion: String,
     /// Whether the pooled reads or any one sample show piRNAs.
@@ -17,25 +17,32 @@ pub struct Summary {
     /// What the user should know about the libraries before trusting the rest.
     pub warnings: Vec<String>,
     /// What the run was asked to do.
-    pub settings: SettingsUsed,
+    pub(crate) settings: SettingsUsed,
     /// The one range of piRNA sizes for all samples.
-    pub size_range: SizeRange,
+    pub(crate) size_range: SizeRange,
     /// The distinct sequences that were called piRNAs.
-    pub calls: CallCounts,
+    pub(crate) calls: CallCounts,
     /// All samples together.
-    pub pooled: Library,
+    pub(crate) pooled: Library,
     /// Each sample, in the order given.
-    pub samples: Vec<SampleSummary>,
+    pub(crate) samples: Vec<SampleSummary>,
     /// `None` if no reads were placed or aligned.
     pub cluster_search: Option<ClusterSearch>,
     /// The clusters, in genome order.
-    pub clusters: Vec<Cluster>,
+    pub(crate) clusters: Vec<Cluster>,
     /// The transposon families, in the order given.
-    pub transposons: Vec<Family>,
+    pub(crate) transposons: Vec<Family>,
     /// How the model that was learned from the library did.
     pub learned_model: Option<LearnedModel>,
     /// The chromosomes that hold a cluster, and the 100 longest, in genome order.
-    pub chromosomes: Vec<Chromosome>,
+    pub(crate) chromosomes: Vec<Chromosome>,
+}
+
+impl Summary {
+    /// How each file of each sample was read.
+    pub fn files(&self) -> impl Iterator<Item = &FileSummary> {
+        self.samples.iter().flat_map(|sample| &sample.files)
+    }
 }
 
 /// The settings that bear on the result. Those of trimming are with each file.
@@ -50,7 +57,7 @@ pub struct SettingsUsed {
     /// Whether the hits are those of the user's aligner rather than ours.
     pub aligned_input: bool,
     /// The transposons' file name.
-    pub transposons: Option<String>,
+    pub(crate) transposons: Option<String>,
     /// The mismatches allowed on a transposon.
     pub transposon_mismatches: u8,
     /// The spike-ins' file name.
@@ -190,9 +197,9 @@ pub struct Signs {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClusterSearch {
     /// The background, and what counted as dense.
-    pub unique_reads_per_kb: Densities,
+    pub(crate) unique_reads_per_kb: Densities,
     /// How many dense stretches failed each rule.
-    pub rejected: Vec<(Rule, usize)>,
+    pub(crate) rejected: Vec<(Rule, usize)>,
     /// Why there is no cluster, if there is none.
     pub why_none: Option<String>,
 }

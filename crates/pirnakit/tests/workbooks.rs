@@ -4,8 +4,9 @@
 use std::path::{Path, PathBuf};
 
 use pirnakit::Job;
+use pirnakit::internals::Sample;
 use pirnakit::io::{RowReader, Rows, SampleFiles, Wanted, is_sample_sheet, read_sample_sheet};
-use pirnakit::library::{Sample, Trimming};
+use pirnakit::run::Trimming;
 
 const SEQUENCES: [&[u8]; 2] = [b"TGAGGTAGTAGGTTGTATAGTTACGT", b"TCCAAAGGATGATTACTGATGCCTGG"];
 

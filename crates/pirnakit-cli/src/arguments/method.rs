@@ -1,8 +1,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use pirnakit::kernel::KernelKind;
-use pirnakit::model::{Fusion, MethodName, TrainOptions};
+use pirnakit::model::{Fusion, KernelKind, MethodName, TrainOptions};
 
 /// The parts of a method that the user overrides.
 #[derive(clap::Args)]

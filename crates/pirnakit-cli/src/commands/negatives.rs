@@ -89,7 +89,8 @@ pub fn execute(arguments: Arguments, Session { job, seed, terminal }: &Session) 
     output.finish()?;
 
     let counts = FeatureKind::ALL.map(|kind| format!("{} {}", negatives.count(kind), kind.name()));
-    terminal.say(format_args!("{} negatives: {}", negatives.rows.len(), counts.join(", ")));
+    let total: usize = FeatureKind::ALL.into_iter().map(|kind| negatives.count(kind)).sum();
+    terminal.say(format_args!("{total} negatives: {}", counts.join(", ")));
     if located.is_some() {
         let (kept, all) = (matched.len(), all_positives.len());
         terminal.say(format_args!("{kept} of {all} piRNAs are distinct and in the genome"));

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pirnakit::cluster::{group_located, write_clusters};
+use pirnakit::cluster::write_clusters;
 use pirnakit::io::{Output, Rows, Wanted, tsv::Tsv};
 use pirnakit::model::{DEFAULT_MODEL, Predictor, Tally, VERDICT_COLUMNS, Verdict, verdict_rows};
 use pirnakit::{Error, Result};
@@ -80,9 +80,8 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     })?;
     let mut summary = summarise(&tally, &predictor, session)?;
     if let Some(path) = &arguments.clusters {
-        let clusters = group_located(&pirnas, job)?;
-        write_clusters(&clusters, path)?;
-        summary += &format!("\nClusters among the calls: {}, in {}.", clusters.len(), path.display());
+        let clusters = write_clusters(&pirnas, path, job)?;
+        summary += &format!("\nClusters among the calls: {clusters}, in {}.", path.display());
     }
     output.finish()?;
     session.terminal.say(summary);

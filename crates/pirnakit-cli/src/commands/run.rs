@@ -4,10 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use pirnakit::io::{SampleFiles, is_sample_sheet, read_sample_sheet};
-use pirnakit::library::{FileSummary, Trimming};
 use pirnakit::model::DEFAULT_MODEL;
-use pirnakit::run::{self, Settings, Summary};
-use pirnakit::search::AdapterChoice;
+use pirnakit::run::{self, AdapterChoice, FileSummary, Settings, Summary, Trimming};
 use pirnakit::{Error, Result};
 
 use crate::Session;
@@ -134,8 +132,8 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     };
     if arguments.prepare {
         let files = SampleFiles { name: arguments.name, group: arguments.group, files: arguments.reads };
-        let sample = run::prepare(&files, &settings, &arguments.output, &session.job)?;
-        sample.files().iter().for_each(|file| session.terminal.say(describe(file)));
+        let read = run::prepare(&files, &settings, &arguments.output, &session.job)?;
+        read.iter().for_each(|file| session.terminal.say(describe(file)));
         return Ok(());
     }
     // The library guards the files that a sample sheet names; only the command knows the sheet.
@@ -173,7 +171,7 @@ fn describe(file: &FileSummary) -> String {
 
 fn report(summary: &Summary, session: &Session) {
     let terminal = &session.terminal;
-    summary.samples.iter().flat_map(|sample| &sample.files).for_each(|file| terminal.say(describe(file)));
+    summary.files().for_each(|file| terminal.say(describe(file)));
     summary.warnings.iter().for_each(|warning| terminal.say(format_args!("warning: {warning}")));
     terminal.say(&summary.conclusion);
     summary

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pirnakit::Result;
-use pirnakit::evaluate::{draw, length_warning};
+use pirnakit::evaluate::{draw, training_warnings};
 use pirnakit::io::Output;
 use pirnakit::model::{MethodName, Provenance, train};
 use pirnakit::runtime::seeded;
@@ -52,12 +52,9 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     let references = arguments.references.read(unlabelled, job)?;
     let data =
         draw(&arguments.data.read(wanted, &references, job)?, arguments.data.sampling(), &mut seeded(*seed))?;
-    data.notes()
-        .iter()
-        .cloned()
-        .chain(length_warning(data.rows()))
-        .chain(data.unused_by(&options.method_for(data.rows(), &references)?, &references))
-        .for_each(|note| terminal.say(format_args!("warning: {note}")));
+    for warning in training_warnings(&data, &options, &references)? {
+        terminal.say(format_args!("warning: {warning}"));
+    }
 
     let model = train(&data, &options, &references, job)?;
     let provenance =

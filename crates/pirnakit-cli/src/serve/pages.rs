@@ -70,14 +70,13 @@ pub fn verdicts(judged: Judged, site: &Site) -> Result<String, Refusal> {
     }
     let by_chance = predictor.calls_by_chance(tally, site.seed, &site.job)?;
     let (model, decimals) = (offer.model.description(), usize::from(by_chance < 10.0));
-    let is_calibrated = model.stages.last().is_some_and(|stage| stage.calibrated);
     let lines = table.trim_ascii_end().split(|&byte| byte == b'\n').skip(1);
     let page = Verdicts {
         name: &offer.name,
         model,
         tally,
         calls_by_chance: format!("{by_chance:.decimals$}"),
-        prior_percent: is_calibrated.then_some(((1e4 * prior).round() / 100.0) as f32),
+        prior_percent: model.is_calibrated().then_some(((1e4 * prior).round() / 100.0) as f32),
         rows: lines.take(ROWS_SHOWN).map(Row::of).collect(),
     };
     Ok(page.to_string())

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use pirnakit::internals::Screen;
 use pirnakit::runtime::{Random, seeded};
-use pirnakit::search::Screen;
 use pirnakit::sequence::{random_sequence, reverse_complement};
 use rand::Rng;
 

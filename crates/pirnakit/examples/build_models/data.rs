@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use pirnakit::genome::Reference;
+use pirnakit::internals::Sample;
 use pirnakit::io::{Input, RowReader, Rows, SampleFiles, Wanted, read_reference};
-use pirnakit::library::{Sample, Trimming};
+use pirnakit::run::Trimming;
 use pirnakit::{Job, Result};
 
 pub type Sequence = Vec<u8>;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use hashbrown::HashSet;
-use pirnakit::search::{Class, Gene};
+use pirnakit::internals::{Class, Gene};
 
 use crate::{Record, trna};
 

@@ -9,8 +9,8 @@ mod trna;
 use std::error::Error;
 use std::path::Path;
 
-use pirnakit::io::{FastxReader, Input};
-use pirnakit::search::{Class, FIVE_PRIME_ADAPTER, Gene, KITS, Screen};
+use pirnakit::internals::{Class, FIVE_PRIME_ADAPTER, FastxReader, Gene, KITS, Screen};
+use pirnakit::io::Input;
 
 /// In this order, which decides whose name a shared sequence gets.
 const SPECIES: [&str; 4] = ["human", "mouse", "rat", "fly"];

@@ -1,7 +1,7 @@
 //! Keeping SINEs out of the screen. They are a main source of mammalian piRNAs, yet they descend from
 //! 7SL RNA and tRNAs, and annotations of miRNAs and pseudogenes often run into them.
 
-use pirnakit::search::{Class, Gene};
+use pirnakit::internals::{Class, Gene};
 use pirnakit::sequence::reverse_complement;
 
 /// The consensus of primate Alu and of rodent B1, B2 and ID, without their A-rich tails.

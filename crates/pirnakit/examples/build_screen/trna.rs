@@ -1,6 +1,6 @@
 //! tRNAs as the cell has them: without flanks, spliced, and with CCA.
 
-use pirnakit::search::{Class, Gene};
+use pirnakit::internals::{Class, Gene};
 
 use crate::Record;
 

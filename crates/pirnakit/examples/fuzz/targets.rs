@@ -8,9 +8,10 @@ use std::path::Path;
 use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
 use noodles::sam::alignment::io::Write as _;
 use noodles::{bam, sam};
+use pirnakit::internals::Sample;
 use pirnakit::io::{self, Annotation, Input, RowReader, Rows, SampleFiles, Wanted};
-use pirnakit::library::{Sample, Trimming};
 use pirnakit::model::{Model, PredictOptions, Predictor};
+use pirnakit::run::Trimming;
 use pirnakit::{Job, Result};
 
 /// Writes an input to the path, and reads it as the product does.

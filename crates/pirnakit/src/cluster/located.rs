@@ -8,7 +8,7 @@ use crate::library::{Hits, LONGEST_READ, PlacedReads, Pool};
 use crate::{Job, Result};
 
 /// The clusters that `rows` form, by the caller that `run` uses. Each row counts as one read, spread over its loci.
-pub fn group_located(rows: &Rows, job: &Job) -> Result<Vec<Cluster>> {
+fn group_located(rows: &Rows, job: &Job) -> Result<Vec<Cluster>> {
     let sizes = 1..=LONGEST_READ;
     let kept: Vec<usize> =
         (0..rows.loci.len()).filter(|&row| sizes.contains(&rows.sequences[row].len())).collect();
@@ -27,8 +27,10 @@ pub fn group_located(rows: &Rows, job: &Job) -> Result<Vec<Cluster>> {
     })
 }
 
-/// Writes `clusters` as a table if `path` ends in `.tsv` or `.txt`, as GFF3 for `.gff3` or `.gff`, and else as BED6.
-pub fn write_clusters(clusters: &[Cluster], path: &Path) -> Result<()> {
+/// Writes the clusters that the located `rows` form, and returns how many there are. The file is a table
+/// if `path` ends in `.tsv` or `.txt`, GFF3 for `.gff3` or `.gff`, and else BED6.
+pub fn write_clusters(rows: &Rows, path: &Path, job: &Job) -> Result<usize> {
+    let clusters = &group_located(rows, job)?;
     let name = path.to_string_lossy().to_lowercase();
     let text = match name.trim_end_matches(".gz").rsplit('.').next() {
         Some("tsv" | "txt") => formats::table(clusters, None),
@@ -37,7 +39,7 @@ pub fn write_clusters(clusters: &[Cluster], path: &Path) -> Result<()> {
     };
     let mut output = Output::create(path)?;
     output.write(text.as_bytes())?;
-    output.finish()
+    output.finish().map(|()| clusters.len())
 }
 
 #[cfg(test)]

@@ -9,11 +9,10 @@ pub(crate) mod verdict;
 
 use std::ops::Range;
 
-pub use candidates::Densities;
+pub(crate) use candidates::Densities;
 pub(crate) use formats::{bed, gff3, table};
-pub use located::{group_located, write_clusters};
-pub use measure::{Cluster, Kind, Rule};
-pub(crate) use measure::{Measured, Support};
+pub use located::write_clusters;
+pub(crate) use measure::{Cluster, Kind, Measured, Rule, Support};
 
 use self::density::Bin;
 use crate::genome::{ChromosomeId, Reference};

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::metrics::{Call, Metrics};
+use crate::Result;
+use crate::features::References;
 use crate::io::Rows;
-use crate::model::{assign_folds, groups_of, split_fold};
+use crate::model::{TrainOptions, TrainingData, assign_folds, groups_of, split_fold};
 use crate::runtime::{DEFAULT_SEED, seeded};
 
 pub(super) const NAMES: [&str; 2] = ["starts with U", "length only"];
@@ -61,11 +63,18 @@ pub(super) fn length_only_cross_validated(rows: &Rows) -> Vec<Call> {
     fold_of_row.iter().filter_map(|&fold| by_fold[fold].next()).collect()
 }
 
-/// A plain statement for the user if length alone separates the classes of `rows`.
-pub fn length_warning(rows: &Rows) -> Option<String> {
+/// What the user should know before training on `data`: what was left out, whether length alone separates
+/// the classes, and what the method will not use.
+pub fn training_warnings(
+    data: &TrainingData,
+    options: &TrainOptions,
+    references: &References,
+) -> Result<Vec<String>> {
+    let rows = data.rows();
     let calls: Vec<(Call, bool)> =
         length_only_cross_validated(rows).into_iter().zip(rows.labels.iter().copied()).collect();
-    warning_for(&Metrics::of(&calls))
+    let unused = data.unused_by(&options.method_for(rows, references)?, references);
+    Ok(data.notes().iter().cloned().chain(warning_for(&Metrics::of(&calls))).chain(unused).collect())
 }
 
 pub(super) fn warning_for(length_only: &Metrics) -> Option<String> {

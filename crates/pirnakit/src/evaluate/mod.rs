@@ -9,7 +9,7 @@ mod sampling;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use baselines::length_warning;
+pub use baselines::training_warnings;
 pub use comparison::{Comparison, Sweep, SweepPoint};
 pub use metrics::{Metrics, Spread};
 pub use report::{ClassResult, Evaluation, Outcome};
@@ -214,7 +214,7 @@ fn test_folds(
     sample.share_among_folds(method.feature_sets(), &context)?;
     let test_fold = |(training, test): &TrainingAndTest| {
         let model = fit(&sample.select(training), method, references, job)?;
-        let is_calibrated = model.description().stages.last().is_some_and(|stage| stage.calibrated);
+        let is_calibrated = model.description().is_calibrated();
         let calls = model.scores(&sample.select(test), &context)?.into_iter().map(|score| Call {
             score: score.log_odds,
             is_pirna: score.log_odds >= 0.0,

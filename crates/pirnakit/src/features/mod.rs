@@ -18,11 +18,10 @@ mod registry;
 mod sample;
 
 pub use block::{BlockSettings, Context, FeatureBlock, Needs};
-pub(crate) use extractor::{EARLIER_SCORE, Role};
-pub use extractor::{Extractor, FeatureSet};
+pub(crate) use extractor::{EARLIER_SCORE, Extractor, FeatureSet, Role};
 pub(crate) use locate::locate;
 pub use matrix::Matrix;
 pub(crate) use matrix::column_moments;
 pub use references::{ReferenceFiles, References};
-pub use registry::{block_names, register};
+pub use registry::register;
 pub(crate) use sample::Sample;

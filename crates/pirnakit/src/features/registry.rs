@@ -34,7 +34,7 @@ pub fn register<Block: FeatureBlock>() -> Result<()> {
 }
 
 /// The names of all known blocks.
-pub fn block_names() -> Vec<&'static str> {
+pub(super) fn block_names() -> Vec<&'static str> {
     KINDS.read().unwrap_or_else(PoisonError::into_inner).iter().map(|kind| kind.name).collect()
 }
 

@@ -65,12 +65,12 @@ fn names_a_chromosome(name: &str) -> bool {
 
 impl Assembly {
     /// An assembly of `chromosomes`.
-    pub fn new(name: impl Into<String>, chromosomes: Vec<Chromosome>) -> Self {
+    pub(crate) fn new(name: impl Into<String>, chromosomes: Vec<Chromosome>) -> Self {
         Self { name: name.into(), chromosomes, by_key: OnceLock::new() }
     }
 
     /// The names of the built-in assemblies.
-    pub fn built_in_names() -> [&'static str; 5] {
+    pub(crate) fn built_in_names() -> [&'static str; 5] {
         BUILT_IN.map(|(name, ..)| name)
     }
 
@@ -87,7 +87,7 @@ impl Assembly {
     }
 
     /// Every built-in assembly.
-    pub fn all_built_in() -> impl Iterator<Item = &'static Self> {
+    pub(crate) fn all_built_in() -> impl Iterator<Item = &'static Self> {
         Self::built_in_names().into_iter().filter_map(Self::built_in)
     }
 
@@ -113,14 +113,14 @@ impl Assembly {
     }
 
     /// The length of the longest chromosome.
-    pub fn longest(&self) -> Option<u64> {
+    pub(crate) fn longest(&self) -> Option<u64> {
         self.chromosomes.iter().filter_map(|chromosome| chromosome.length).max()
     }
 
     /// Whether `name`, which this assembly lacks, shows that the coordinates are of another one.
     ///
     /// Patches, alternative loci and decoys are in no list, so an unknown name is otherwise a scaffold.
-    pub fn is_foreign(&self, name: &str) -> bool {
+    pub(crate) fn is_foreign(&self, name: &str) -> bool {
         let is_mitochondrion = chromosome_key(name) == "m";
         let is_elsewhere =
             || Self::all_built_in().any(|other| other.find(name).is_some_and(|c| c.landmarks.is_some()));

@@ -6,7 +6,8 @@ mod lookup;
 mod names;
 mod reference;
 
-pub use assembly::{Assembly, Chromosome, Landmarks, chromosome_key};
+pub(crate) use assembly::chromosome_key;
+pub use assembly::{Assembly, Chromosome, Landmarks};
 pub use locus::{ChromosomeId, Locus, Strand};
 pub(crate) use lookup::NameLookup;
 pub use names::ChromosomeNames;

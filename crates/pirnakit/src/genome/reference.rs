@@ -64,12 +64,13 @@ impl Reference {
     }
 
     /// The sum of the lengths.
-    pub fn total_length(&self) -> u64 {
+    pub(crate) fn total_length(&self) -> u64 {
         self.end() - self.bounds[0]
     }
 
     /// The runs of N in one sequence, in order.
-    pub fn gaps(&self, chromosome: ChromosomeId) -> Vec<Range<u64>> {
+    #[cfg(test)]
+    fn gaps(&self, chromosome: ChromosomeId) -> Vec<Range<u64>> {
         let Range { start, end } = self.extent(chromosome);
         let contigs = self.contigs_in(start..end);
         let starts = [start].into_iter().chain(contigs.iter().map(|contig| contig.end));

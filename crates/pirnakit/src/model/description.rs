@@ -60,7 +60,7 @@ pub struct Description {
     /// Its purpose and credit.
     pub provenance: Provenance,
     /// How it was trained.
-    pub method: Method,
+    pub(crate) method: Method,
     /// The assembly of its coordinates.
     pub assembly: Option<String>,
     /// The number of piRNAs in training.
@@ -72,7 +72,14 @@ pub struct Description {
     /// The share of piRNAs that its probabilities assume.
     pub prior: f64,
     /// What each stage came to.
-    pub stages: Vec<StageSummary>,
+    pub(crate) stages: Vec<StageSummary>,
+}
+
+impl Description {
+    /// Whether the probabilities were fitted to held-out training rows.
+    pub fn is_calibrated(&self) -> bool {
+        self.stages.last().is_some_and(|stage| stage.calibrated)
+    }
 }
 
 /// Writes one line of a description, unless `text` is empty. Text from a file cannot steer the terminal.
@@ -96,11 +103,10 @@ impl fmt::Display for Description {
         for stage in &self.stages {
             write!(f, "{stage}")?;
         }
-        let probabilities = match self.stages.last() {
-            Some(stage) if stage.calibrated => {
-                format!("calibrated for lists in which {:.0}% are piRNAs", 100.0 * self.prior)
-            }
-            _ => "not calibrated".to_owned(),
+        let probabilities = if self.is_calibrated() {
+            format!("calibrated for lists in which {:.0}% are piRNAs", 100.0 * self.prior)
+        } else {
+            "not calibrated".to_owned()
         };
         field(f, "probability", probabilities)?;
         self.provenance.held_out.iter().try_for_each(|line| field(f, "held out", line))?;

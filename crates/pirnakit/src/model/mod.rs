@@ -15,11 +15,15 @@ mod trainer;
 mod tune;
 mod verdict;
 
+pub use crate::kernel::KernelKind;
+pub use crate::search::{Class, Finding};
 pub use built_in::{BUILT_IN_NAMES, DEFAULT_MODEL};
-pub use description::{Description, KernelSummary, Provenance, StageSummary};
+pub use description::{Description, Provenance};
+pub(crate) use description::{KernelSummary, StageSummary};
 pub use feature_table::FeatureTable;
 pub(crate) use folds::{assign_folds, groups_of, split_fold};
-pub use method::{Fusion, Gamma, Learner, Method, MethodName};
+pub use method::{Fusion, MethodName};
+pub(crate) use method::{Gamma, Learner, Method};
 pub use options::TrainOptions;
 pub use predictor::{PredictOptions, Predictor};
 pub use requirements::TrainingData;

@@ -107,7 +107,7 @@ impl TrainOptions {
     }
 
     /// The method that these options mean for `rows`.
-    pub fn method_for(&self, rows: &Rows, references: &References) -> Result<Method> {
+    pub(crate) fn method_for(&self, rows: &Rows, references: &References) -> Result<Method> {
         self.check_ranges()?;
         let name = self.preset();
         let stages = self.stages(name, rows, references)?;
@@ -165,7 +165,7 @@ impl TrainOptions {
     }
 
     /// The preset. Without a method, an option that belongs to one paper chooses that paper's.
-    pub fn preset(&self) -> MethodName {
+    pub(crate) fn preset(&self) -> MethodName {
         let is_pirpreds = |set: &String| ["km", "kd", "kn"].contains(&set.trim().to_lowercase().as_str());
         match self.method {
             Some(name) => name,

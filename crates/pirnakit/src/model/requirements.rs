@@ -65,7 +65,7 @@ impl TrainingData {
     }
 
     /// What was left out and why, for the user.
-    pub fn notes(&self) -> &[String] {
+    pub(crate) fn notes(&self) -> &[String] {
         &self.notes
     }
 
@@ -75,7 +75,7 @@ impl TrainingData {
     }
 
     /// What the user gave that `method` will not use.
-    pub fn unused_by(&self, method: &Method, references: &References) -> Vec<String> {
+    pub(crate) fn unused_by(&self, method: &Method, references: &References) -> Vec<String> {
         let mut unused = Vec::new();
         let bare = self.rows.loci.iter().filter(|loci| loci.is_empty()).count();
         if self.rows.has_loci() && bare > 0 && !method.needs().is_ok_and(|needs| needs.include(Needs::LOCI)) {

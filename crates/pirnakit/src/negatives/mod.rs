@@ -61,7 +61,7 @@ pub struct Positives<'a> {
 
 /// One sequence that is no piRNA.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Negative<'a> {
+struct Negative<'a> {
     /// What it is a piece of.
     pub kind: FeatureKind,
     /// The annotation's name for that.
@@ -76,8 +76,7 @@ pub struct Negative<'a> {
 #[derive(Debug)]
 pub struct Negatives<'a> {
     genome: &'a Reference,
-    /// The negatives.
-    pub rows: Vec<Negative<'a>>,
+    rows: Vec<Negative<'a>>,
     /// What the user should know about them.
     pub notes: Vec<String>,
 }

@@ -1,6 +1,6 @@
 //! The ROC and sweep plots of an evaluation, as SVG files.
 
-use super::{LineChart, Series};
+use super::plot::{LineChart, Series};
 use crate::evaluate::{Evaluation, Metrics, Outcome, SweepPoint};
 
 /// Values that span this factor get a logarithmic axis.

@@ -23,8 +23,7 @@ pub(super) fn section(summary: &Summary) -> Section {
 
 fn reading(summary: &Summary) -> String {
     let SettingsUsed { min_length, max_length, ncrna, spike_ins, .. } = &summary.settings;
-    let layouts =
-        || summary.samples.iter().flat_map(|sample| &sample.files).filter_map(|file| file.layout.as_ref());
+    let layouts = || summary.files().filter_map(|file| file.layout.as_ref());
     let adapters =
         Vec::from_iter(BTreeSet::from_iter(layouts().filter_map(|layout| layout.adapter.as_deref())));
     let mut text = format!("Small-RNA reads were analysed with pirnakit {}.", summary.version);

@@ -11,7 +11,6 @@ pub(crate) mod words;
 
 pub use evaluation::{roc_plot, sweep_plot};
 pub use page::STYLESHEET;
-pub use plot::{LineChart, Series, Svg};
 
 use crate::Result;
 use crate::io::StagedFolder;

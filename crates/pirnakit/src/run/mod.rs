@@ -18,7 +18,10 @@ mod verdicts;
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-pub use crate::summary::*;
+pub use crate::library::{FileSummary, Trimming};
+pub use crate::search::{AdapterChoice, ReadLayout};
+use crate::summary::*;
+pub use crate::summary::{ClusterSearch, LearnedModel, Summary};
 pub use settings::Settings;
 
 use self::inputs::References;
@@ -35,13 +38,18 @@ use crate::{Error, Job, Result};
 const SUMMARY: &str = "summary.json";
 
 /// Runs the per-sample step alone, and saves its result as `output` for a later [`run`].
-pub fn prepare(files: &SampleFiles, settings: &Settings, output: &Path, job: &Job) -> Result<Sample> {
+pub fn prepare(
+    files: &SampleFiles,
+    settings: &Settings,
+    output: &Path,
+    job: &Job,
+) -> Result<Vec<FileSummary>> {
     settings.check()?;
     refuse_overwrite(output, settings.inputs(std::slice::from_ref(files)))?;
     let genome = inputs::reference(settings.genome.as_deref(), job)?;
     job.begin("Reading reads", None);
     let sample = Sample::read(files, &settings.trimming, genome.as_ref(), job)?;
-    sample.save(output).map(|()| sample)
+    sample.save(output).map(|()| sample.files().to_vec())
 }
 
 /// Analyses `samples` together and writes the results into the folder `output`. An earlier result there

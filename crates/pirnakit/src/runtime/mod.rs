@@ -4,7 +4,6 @@ mod job;
 pub(crate) mod simd;
 
 pub use job::{Cancellation, Job, Observer};
-pub use simd::instruction_set;
 
 /// The seed used when the caller gives none.
 pub const DEFAULT_SEED: u64 = 1;

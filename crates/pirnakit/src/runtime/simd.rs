@@ -30,11 +30,6 @@ pub(crate) fn level() -> Level {
     CHOSEN.map_or_else(Level::new, |(_, level)| level)
 }
 
-/// The name of the instruction set in use.
-pub fn instruction_set() -> &'static str {
-    CHOSEN.map_or("native", |(name, _)| name)
-}
-
 pub(super) fn check_override() -> Result<()> {
     if CHOSEN.is_some() {
         return Ok(());

@@ -11,9 +11,9 @@ mod testing;
 mod words;
 
 pub use adapter::{AdapterChoice, ReadLayout};
-pub use consensus::{ConsensusIndex, MAX_MISMATCHES, Match};
+pub use consensus::{ConsensusIndex, MAX_MISMATCHES};
 pub(crate) use inverted_repeats::inverted_repeats;
 pub use inverted_repeats::{InvertedRepeat, bracketing_repeats};
 pub use kits::{FIVE_PRIME_ADAPTER, KITS, Kit};
-pub use placement::{Hit, PLACED_LENGTHS, Placed, Placement, Window};
+pub use placement::{Hit, PLACED_LENGTHS, Placement, Window};
 pub use screen::{Class, Finding, Gene, Screen};

@@ -8,8 +8,7 @@ mod ragged;
 
 pub(crate) use bases::holds_bases;
 pub use bases::{AMBIGUOUS, BASES, NotNucleotide, base_code, is_unambiguous, normalise, reverse_complement};
-pub(crate) use kmers::recent_bases;
-pub use kmers::{kmer_codes, kmer_text};
+pub(crate) use kmers::{kmer_codes, kmer_text, recent_bases};
 pub use ragged::Ragged;
 
 /// Normalised sequences, stored end to end.
@@ -26,7 +25,7 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
 }
 
 /// 100·(G + C) / length, or 0 for an empty sequence.
-pub fn gc_percent(sequence: &[u8]) -> f32 {
+pub(crate) fn gc_percent(sequence: &[u8]) -> f32 {
     100.0 * sequence.iter().filter(|&&base| base == b'G' || base == b'C').count() as f32
         / sequence.len().max(1) as f32
 }

@@ -9,14 +9,6 @@ use super::palette::{Colour, GREY, SERIES};
 const MOST_DOTS: usize = 25;
 
 /// A chart of lines. Points that are not finite are left out.
-///
-/// ```
-/// use pirnakit::report::{LineChart, Series};
-///
-/// let series = vec![Series::new("Km", [(0.1, 0.71), (1.0, 0.80), (10.0, 0.78)])];
-/// let chart = LineChart { title: "Sweep", x_label: "C", y_label: "Accuracy", log_x: true, series };
-/// assert!(chart.draw().to_string().starts_with("<svg"));
-/// ```
 #[derive(Clone, Debug, Default)]
 pub struct LineChart<'a> {
     /// The heading, of up to about 60 letters.

@@ -12,9 +12,9 @@ mod tracks;
 
 pub(super) use axis::Axis;
 pub(super) use bars::{Bar, Layer, columns, heat_map, labelled_rows, stacked_rows};
-pub use canvas::Svg;
+pub(super) use canvas::Svg;
 pub(super) use frame::SHORT;
-pub use lines::{LineChart, Series};
+pub(super) use lines::{LineChart, Series};
 pub(super) use logo::{BASES, logo};
 pub(super) use points::scatter;
 pub(super) use tracks::{Coverage, Mark, Track, genome_map};

@@ -50,7 +50,7 @@ pub struct Placed {
 /// The best hits of a list of sequences on a reference.
 ///
 /// ```
-/// use pirnakit::{Job, genome::Reference, search::Placement, sequence::Sequences};
+/// use pirnakit::{Job, genome::Reference, internals::Placement, sequence::Sequences};
 ///
 /// let genome = Reference::from_sequences([("chr1", &b"GGTGACCATTGACGATCAGTTAGCC"[..])]);
 /// let reads: Sequences = ["TGACCATTGACGTTCAGTTA"].into_iter().collect();

@@ -45,7 +45,7 @@ pub struct Gene {
 /// Recognises sequences that are no piRNAs. A clone is cheap.
 ///
 /// ```
-/// let finding = pirnakit::search::Screen::builtin().check(b"GCATTGGTGGTTCAGTGGTAGAATTCTCGC");
+/// let finding = pirnakit::internals::Screen::builtin().check(b"GCATTGGTGGTTCAGTGGTAGAATTCTCGC");
 /// assert_eq!(finding.unwrap().to_string(), "tRNA fragment (tRNA-Gly)");
 /// ```
 #[derive(Clone)]
