@@ -12,6 +12,7 @@ mod requirements;
 mod stage;
 mod train;
 mod trainer;
+mod training_data;
 mod tune;
 mod verdict;
 
@@ -26,9 +27,9 @@ pub use method::{Fusion, MethodName};
 pub(crate) use method::{Gamma, Learner, Method};
 pub use options::TrainOptions;
 pub use predictor::{PredictOptions, Predictor};
-pub use requirements::TrainingData;
 pub(crate) use train::fit;
 pub use train::train;
+pub use training_data::TrainingData;
 pub use verdict::{Reason, Tally, VERDICT_COLUMNS, Verdict, verdict_rows};
 
 use std::sync::Arc;

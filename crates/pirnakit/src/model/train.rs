@@ -7,8 +7,8 @@ use super::{
     Description, Gamma, KernelSummary, Learner, Method, Model, Provenance, StageSummary, TrainOptions,
     TrainingData,
 };
-use crate::features::{Context, EARLIER_SCORE, FeatureSet, Matrix, Needs, References, Sample};
-use crate::kernel::{gamma_by_class_distance, gamma_by_spread};
+use crate::features::{Context, EARLIER_SCORE, Extractor, FeatureSet, Matrix, Needs, References, Sample};
+use crate::kernel::{Expansion, gamma_by_class_distance, gamma_by_spread};
 use crate::runtime::seeded;
 use crate::{Job, Result};
 
@@ -118,15 +118,15 @@ fn fit_stage(
     let bias = solution.bias + if keeps_boundary { 0.0 } else { intercept / slope };
 
     let kernels: Vec<_> = features.extractors.into_iter().zip(solution.expansions).collect();
-    let summarise = |((set, (extractor, expansion)), weight): (
-        (&FeatureSet, &(crate::features::Extractor, crate::kernel::Expansion)),
-        f64,
-    )| KernelSummary {
-        features: set.to_string(),
-        width: extractor.width(),
-        gamma: expansion.kernel().gamma(),
-        weight,
-    };
+    let summarise =
+        |((set, (extractor, expansion)), weight): ((&FeatureSet, &(Extractor, Expansion)), f64)| {
+            KernelSummary {
+                features: set.to_string(),
+                width: extractor.width(),
+                gamma: expansion.kernel().gamma(),
+                weight,
+            }
+        };
     let summary = StageSummary {
         kernels: sets.iter().zip(&kernels).zip(solution.kernel_weights).map(summarise).collect(),
         learner,

@@ -1,0 +1,143 @@
+//! Labelled rows, and what they must be before a method can be trained on them.
+
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use super::requirements::{check_genome, check_located, check_references};
+use super::{Learner, Method};
+use crate::features::{Needs, References};
+use crate::io::Rows;
+use crate::{Error, Result};
+
+/// Three inner folds need this many rows of each class to say anything.
+const LEAST_ROWS_PER_CLASS: usize = 6;
+/// Published sets hold a few sequences in both classes; more than this share is a mix-up of files.
+const MAX_CONTRADICTED_SHARE: f64 = 0.002;
+
+/// Labelled rows that are free of contradictions.
+pub struct TrainingData {
+    rows: Rows,
+    notes: Vec<String>,
+}
+
+impl TrainingData {
+    /// Checks the labels, and leaves out empty sequences and the odd one that is in both classes.
+    pub fn new(mut rows: Rows) -> Result<Self> {
+        if rows.is_empty() {
+            return Err(Error::Data("the labelled data holds no sequences".to_owned()));
+        } else if rows.labels.len() != rows.len() {
+            let message =
+                "no labels: give a table with a 'label' column (1 or 0), or --positive and --negative";
+            return Err(Error::in_file(&rows.source, message));
+        }
+        let mut classes_seen: HashMap<&[u8], [bool; 2]> = HashMap::default();
+        for (sequence, &label) in rows.sequences.iter().zip(&rows.labels) {
+            classes_seen.entry(sequence).or_default()[usize::from(label)] = true;
+        }
+        let (filled, empty): (Vec<usize>, Vec<usize>) =
+            (0..rows.len()).partition(|&row| !rows.sequences[row].is_empty());
+        let (contradicted, kept): (Vec<usize>, Vec<usize>) =
+            filled.into_iter().partition(|&row| classes_seen[&rows.sequences[row]] == [true; 2]);
+        let mut notes = Vec::new();
+        if let Some(&row) = contradicted.first() {
+            let (sequence, count) = (rows.sequences[row].escape_ascii(), contradicted.len());
+            let fault = format!("{count} rows hold a sequence that is in both classes, such as {sequence}");
+            if count as f64 > MAX_CONTRADICTED_SHARE * rows.len() as f64 {
+                return Err(rows.error(row, format!("{fault}; remove them from one class")));
+            }
+            notes.push(format!("{fault}; they are left out"));
+        }
+        if !empty.is_empty() {
+            notes.push(format!("{} rows hold no sequence; they are left out", empty.len()));
+        }
+        if kept.len() < rows.len() {
+            rows = rows.select(&kept);
+        }
+        Ok(Self { rows, notes })
+    }
+
+    /// The rows.
+    pub fn rows(&self) -> &Rows {
+        &self.rows
+    }
+
+    /// What was left out and why, for the user.
+    pub(crate) fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The number of negatives and of positives.
+    pub fn class_sizes(&self) -> [usize; 2] {
+        [false, true].map(|class| self.rows.labels.iter().filter(|&&label| label == class).count())
+    }
+
+    /// What the user gave that `method` will not use.
+    pub(crate) fn unused_by(&self, method: &Method, references: &References) -> Vec<String> {
+        let mut unused = Vec::new();
+        let bare = self.rows.loci.iter().filter(|loci| loci.is_empty()).count();
+        if self.rows.has_loci() && bare > 0 && !method.needs().is_ok_and(|needs| needs.include(Needs::LOCI)) {
+            unused.push(format!("a locus is missing in {bare} of the rows, so the sequences alone are used; remove those to use loci"));
+        }
+        if references.unlabelled.is_some()
+            && !method.feature_sets().any(|set| set.has("kn") || set.has("neighbourhood"))
+        {
+            unused
+                .push("--unlabelled is not used, since these features have no genomic neighbours".to_owned());
+        }
+        unused
+    }
+
+    /// Other rows drawn from these, with a note on how.
+    pub(crate) fn derive(&self, rows: Rows, note: Option<String>) -> Self {
+        Self { rows, notes: self.notes.iter().cloned().chain(note).collect() }
+    }
+
+    /// The sources without their folders, which a shared model should not give away.
+    pub(super) fn file_names(&self) -> String {
+        let name = |source| Path::new(source).file_name().unwrap_or_default().to_string_lossy();
+        self.rows.source.split(" or ").map(name).collect::<Vec<_>>().join(" and ")
+    }
+
+    /// Fails unless `method` can be trained on these rows.
+    pub(crate) fn check_for(&self, method: &Method, references: &References) -> Result<()> {
+        let (rows, needs) = (&self.rows, method.needs()?);
+        let is_one_class = matches!(method.learner, Learner::OneClass { .. });
+        match self.class_sizes() {
+            [0, positives] if is_one_class && positives >= LEAST_ROWS_PER_CLASS => {}
+            [0, _] if !is_one_class => {
+                return Err(Error::in_file(
+                    &rows.source,
+                    "only one class: every row is a piRNA; add negatives, or use --one-class",
+                ));
+            }
+            [_, 0] => {
+                return Err(Error::in_file(&rows.source, "only one class: no row is labelled as a piRNA"));
+            }
+            [negatives, positives] if negatives.min(positives) < LEAST_ROWS_PER_CLASS => {
+                let message = format!(
+                    "too few rows: {positives} piRNAs and {negatives} others, where each class needs {LEAST_ROWS_PER_CLASS}"
+                );
+                return Err(Error::in_file(&rows.source, message));
+            }
+            _ => {}
+        }
+        if !needs.include(Needs::LOCI) {
+            return check_references(needs, references);
+        }
+        // A locus that only one class lacks would give the label away.
+        if let Some(row) = rows.loci.iter().position(<[_]>::is_empty) {
+            let message = "this method needs a locus for every row (columns chrom, start, end, strand); \
+                           add them, give --genome, or use the sequence alone with --kernels km";
+            return Err(rows.error(row, message));
+        }
+        if let (Some(genome), Some(assembly)) = (&references.genome, &references.assembly) {
+            check_genome(genome, assembly)?;
+        }
+        check_references(needs, references)?;
+        [rows]
+            .into_iter()
+            .chain(references.unlabelled.as_deref())
+            .try_for_each(|rows| check_located(rows, references))
+    }
+}
