@@ -94,6 +94,20 @@ fn only_the_models_given_at_the_start_can_be_named() {
 }
 
 #[test]
+fn advice_names_no_option_that_the_page_lacks() {
+    let server = Server::start(&[]);
+    let fly = "sequence,chrom,start\nUGACUUGCAUGGCUAAGCUUAGCAUUA,chr2L,5000\n";
+    server.assert_refuses(
+        "/verdicts.tsv?model=fly-dm6",
+        FASTA,
+        400,
+        "and strand, or choose another model to",
+    );
+    server.assert_refuses("/verdicts.tsv?model=human-hg38", fly, 400, "choose the model fly-dm6");
+    server.assert_refuses("/verdicts.tsv?prior=2", FASTA, 400, "the prior must lie");
+}
+
+#[test]
 fn other_sites_pages_are_refused() {
     let server = Server::start(&["--allow-host", "lab.test"]);
     for (headers, status) in [

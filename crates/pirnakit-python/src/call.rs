@@ -21,8 +21,21 @@ pub fn exception(error: Error) -> PyErr {
     match &error {
         Error::Io { source, .. } => std::io::Error::new(source.kind(), error.to_string()).into(),
         Error::Cancelled => PyKeyboardInterrupt::new_err(()),
-        _ => PyValueError::new_err(error.to_string()),
+        _ => PyValueError::new_err(in_keywords(&error.to_string())),
     }
+}
+
+/// The library's `message`, with the command's options spelt as the keyword arguments that they are here.
+pub fn in_keywords(message: &str) -> String {
+    let keyword = |word: &str| match word.strip_prefix("--") {
+        Some(rest) if rest.starts_with(|letter: char| letter.is_ascii_lowercase()) => {
+            let name = rest.trim_end_matches([',', ';', ':', ')']);
+            format!("`{}=`{}", name.replace('-', "_"), &rest[name.len()..])
+        }
+        _ => word.to_owned(),
+    };
+    let message = message.replace("--positive and --negative", "--labels");
+    message.split(' ').map(keyword).collect::<Vec<_>>().join(" ")
 }
 
 /// Runs `work` on other threads, and gives each part that it sends to `receive` on this one, with the GIL.

@@ -11,7 +11,7 @@ use pirnakit::runtime::{DEFAULT_SEED, seeded};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::call::{Threads, compute, exception};
+use crate::call::{Threads, compute, exception, in_keywords};
 use crate::inputs::{ReferencePaths, SourceFields};
 
 /// A trained classifier: `Model("animal")`, `Model("my.model")`, or the `Model(bytes)` of a model file.
@@ -70,7 +70,8 @@ pub fn train(
         let (wanted, references) = (options.wanted()?, references.read(job)?);
         let data = TrainingData::new(source.reader(wanted, &references, job)?.read_all()?)?;
         let data = draw(&data, sampling, &mut seeded(options.seed.unwrap_or(DEFAULT_SEED)))?;
-        let warnings = training_warnings(&data, &options, &references)?;
+        let warnings =
+            training_warnings(&data, &options, &references)?.iter().map(|text| in_keywords(text)).collect();
         Ok((Model(Arc::new(model::train(&data, &options, &references, job)?)), warnings))
     })
 }

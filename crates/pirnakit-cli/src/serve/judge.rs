@@ -64,7 +64,8 @@ fn offer<'a>(name: Option<&str>, offers: &'a [Offer]) -> Result<&'a Offer, Refus
 /// The upload as text, decompressed once and no further than the limit.
 fn unpack(upload: Vec<u8>, name: &str, limits: Limits) -> Result<Input, Refusal> {
     let mut input = Input::new(name, Cursor::new(upload))?;
-    // A small workbook can describe billions of cells, and its reader has no limit.
+    // No limit on a workbook's size, packed or unpacked, bounds its reader's memory: a few bytes can describe
+    // billions of cells, or copy a long style a million times.
     if matches!(input.peek(4)?.as_slice(), b"PK\x03\x04" | b"\xd0\xcf\x11\xe0") {
         let message =
             "this page reads no Excel or zip files; copy the cells and paste them, or save them as CSV";

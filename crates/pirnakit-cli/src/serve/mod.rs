@@ -81,9 +81,17 @@ impl Refusal {
     }
 }
 
+/// The library's advice names options of the command, which a visitor cannot give.
+const IN_THE_PAGES_WORDS: [(&str, &str); 3] = [
+    ("add --genome FASTA, or leave out --model", "or choose another model"),
+    ("use --model", "choose the model"),
+    ("--prior", "the prior"),
+];
+
 impl From<pirnakit::Error> for Refusal {
     fn from(error: pirnakit::Error) -> Self {
-        Self::bad_request(error)
+        let reword = |message: String, &(option, words): &(&str, &str)| message.replace(option, words);
+        Self::bad_request(IN_THE_PAGES_WORDS.iter().fold(error.to_string(), reword))
     }
 }
 

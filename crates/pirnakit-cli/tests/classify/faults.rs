@@ -22,7 +22,7 @@ fn bad_data_and_bad_usage_name_their_cause_and_write_nothing() {
         ("predict bare.fa --prior NaN", 2, "--prior must lie between 0 and 1"),
         ("train data.tsv --method pirpred", 2, "need --assembly"),
         ("train data.tsv --assembly hg38", 1, "use --assembly dm6"),
-        ("train data.tsv --cost -1", 2, "--cost must be a number from"),
+        ("train data.tsv --cost -1", 2, "--cost must be a number from 1e-9 to 1000000000, not -1"),
         ("train data.tsv --kernels km,kx", 2, "'kx' is no feature block"),
         ("train data.tsv --nu 0.2", 2, "--nu needs --one-class"),
         ("evaluate data.tsv --method zhang --threshold 0.9", 2, "need --model"),

@@ -158,7 +158,10 @@ impl TrainOptions {
         ];
         for (name, value, least, most) in ranges {
             if let Some(value) = value.filter(|value| !(least..=most).contains(value)) {
-                return usage(format!("--{name} must be a number from {least:?} to {most:?}, not {value}"));
+                // Debug writes 1e-9 where Display writes every zero, but adds .0 to a whole number.
+                let [least, most] =
+                    [least, most].map(|bound| format!("{bound:?}").trim_end_matches(".0").to_owned());
+                return usage(format!("--{name} must be a number from {least} to {most}, not {value}"));
             }
         }
         Ok(())
