@@ -160,6 +160,14 @@ def test_faults_are_exceptions_that_name_the_cause(call, error, message):
         call()
 
 
+def test_a_learned_model_never_replaces_the_sample_sheet(tmp_path):
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_text(f"sample,file\na,{CANDIDATES}\n")
+    with pytest.raises(ValueError, match="sheet.csv"):
+        package.run(sheet, tmp_path / "result", learn_model=sheet)
+    assert sheet.read_text().startswith("sample,file")
+
+
 def test_the_estimator_learns_in_cross_validation_and_not_from_shuffled_labels(fly):
     estimator = package.PirnaClassifier(threads=1)
     real, shuffled = (

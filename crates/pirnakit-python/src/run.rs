@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pirnakit::Error;
-use pirnakit::io::{SampleFiles, is_sample_sheet, read_sample_sheet};
+use pirnakit::io::{SampleFiles, refuse_overwrite, samples_in};
 use pirnakit::run::{Settings, Trimming};
 use pyo3::prelude::*;
 
@@ -66,10 +66,10 @@ pub fn run(
     compute(py, threads, move |job| {
         let mut samples = Vec::new();
         for (name, files) in reads {
+            // The library guards the files that a sample sheet names; only the caller knows the sheet.
+            settings.learn_model.iter().try_for_each(|model| refuse_overwrite(model, &files))?;
             match files.as_slice() {
-                [sheet] if name.is_none() && is_sample_sheet(sheet) => {
-                    samples.extend(read_sample_sheet(sheet)?)
-                }
+                [path] if name.is_none() => samples.extend(samples_in(path)?),
                 _ => samples.push(SampleFiles { name, group: None, files }),
             }
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pirnakit::Job;
 use pirnakit::internals::Sample;
-use pirnakit::io::{RowReader, Rows, SampleFiles, Wanted, is_sample_sheet, read_sample_sheet};
+use pirnakit::io::{RowReader, Rows, SampleFiles, Wanted, samples_in};
 use pirnakit::run::Trimming;
 
 const SEQUENCES: [&[u8]; 2] = [b"TGAGGTAGTAGGTTGTATAGTTACGT", b"TCCAAAGGATGATTACTGATGCCTGG"];
@@ -39,11 +39,11 @@ fn a_workbook_may_hold_counted_reads_or_a_sample_sheet() {
     let sample = Sample::read(&SampleFiles::of_file(&workbook), &Trimming::default(), None, &job).unwrap();
     assert!(sample.reads().eq(SEQUENCES.into_iter().zip([70, 3])));
 
-    assert!(is_sample_sheet(&workbook) && !is_sample_sheet(&path("fasta.xlsx")));
+    assert_eq!(samples_in(&path("fasta.xlsx")).unwrap(), [SampleFiles::of_file(path("fasta.xlsx"))]);
     let listed = SampleFiles {
         name: Some("wild 1".into()),
         group: Some("control".into()),
         files: vec![path("fasta.xlsx")],
     };
-    assert_eq!(read_sample_sheet(&workbook).unwrap(), [listed]);
+    assert_eq!(samples_in(&workbook).unwrap(), [listed]);
 }

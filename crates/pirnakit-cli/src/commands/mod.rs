@@ -8,6 +8,7 @@ mod models;
 mod negatives;
 mod predict;
 mod run;
+mod sample_sheet;
 mod serve;
 mod train;
 
@@ -27,6 +28,8 @@ pub enum Command {
     Models(models::Arguments),
     Serve(serve::Arguments),
     Completions(completions::Arguments),
+    #[command(hide = true)]
+    SampleSheet(sample_sheet::Arguments),
 }
 
 impl Command {
@@ -42,6 +45,7 @@ impl Command {
             Self::Models(arguments) => models::execute(arguments),
             Self::Serve(arguments) => serve::execute(arguments, session),
             Self::Completions(arguments) => completions::execute(arguments),
+            Self::SampleSheet(arguments) => sample_sheet::execute(arguments),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use pirnakit::io::{SampleFiles, is_sample_sheet, read_sample_sheet};
+use pirnakit::io::{SampleFiles, read_sample_sheet, refuse_overwrite, samples_in};
 use pirnakit::model::DEFAULT_MODEL;
 use pirnakit::run::{self, AdapterChoice, FileSummary, Settings, Summary, Trimming};
 use pirnakit::{Error, Result};
@@ -138,10 +138,7 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     }
     // The library guards the files that a sample sheet names; only the command knows the sheet.
     let sheets = arguments.samples.iter().chain(&arguments.reads);
-    settings
-        .learn_model
-        .iter()
-        .try_for_each(|model| pirnakit::io::refuse_overwrite(model, sheets.clone()))?;
+    settings.learn_model.iter().try_for_each(|model| refuse_overwrite(model, sheets.clone()))?;
     let mut samples = arguments.samples.as_deref().map(read_sample_sheet).transpose()?.unwrap_or_default();
     for path in arguments.reads {
         if path.is_dir() {
@@ -150,11 +147,7 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
                 path.display()
             )));
         }
-        samples.extend(if is_sample_sheet(&path) {
-            read_sample_sheet(&path)?
-        } else {
-            vec![SampleFiles::of_file(path)]
-        });
+        samples.extend(samples_in(&path)?);
     }
     report(&run::run(&samples, &settings, &arguments.output, &session.job)?, session);
     session

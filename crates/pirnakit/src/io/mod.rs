@@ -29,5 +29,5 @@ pub(crate) use reads::{ReadsFile, SAVED_SAMPLE_MAGIC};
 pub use reference::read_reference;
 pub(crate) use rows::CountedReader;
 pub use rows::{Column, RowReader, Rows, Wanted};
-pub use sample_sheet::{SampleFiles, is_sample_sheet, read_sample_sheet};
+pub use sample_sheet::{SampleFiles, read_sample_sheet, samples_in};
 pub use unfinished::remove_unfinished;

@@ -3,6 +3,8 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use super::Input;
 use crate::{Error, Result};
 
@@ -18,7 +20,7 @@ const MAX_HEADER_ROW: usize = 5;
 const MAX_SHEET_BYTES: u64 = 1 << 26;
 
 /// The files of one sample, such as its lanes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct SampleFiles {
     /// The name that the user gave, if any.
     pub name: Option<String>,
@@ -48,8 +50,13 @@ impl SampleFiles {
     }
 }
 
+/// The samples that `path` lists if it is a sample sheet, and else the one sample whose reads it holds.
+pub fn samples_in(path: &Path) -> Result<Vec<SampleFiles>> {
+    if is_sample_sheet(path) { read_sample_sheet(path) } else { Ok(vec![SampleFiles::of_file(path)]) }
+}
+
 /// Whether `path` is a table whose header names a sample column and a file column.
-pub fn is_sample_sheet(path: &Path) -> bool {
+fn is_sample_sheet(path: &Path) -> bool {
     // A pipe cannot be read twice.
     let head = path
         .is_file()
