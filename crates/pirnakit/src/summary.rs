@@ -1,12 +1,14 @@
 //! The result of a run, as `summary.json` holds it. It has no times and no folders, so equal runs give equal bytes.
 
-use serde::{Deserialize, Serialize};
+use std::fmt;
+
+use serde::Serialize;
 
 use crate::cluster::{Cluster, Densities, Rule};
 use crate::library::{Chromosome, Excess, Family, FileSummary, Signature};
 
-/// Everything that a report shows. It serialises as `summary.json`, whose fields are not all repeated here.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// Everything that a report shows. Serialise it for the whole of `summary.json`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Summary {
     /// The version of pirnakit.
     pub(crate) version: String,
@@ -46,7 +48,7 @@ impl Summary {
 }
 
 /// The settings that bear on the result. Those of trimming are with each file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SettingsUsed {
     /// The shortest insert kept.
     pub min_length: usize,
@@ -69,7 +71,7 @@ pub struct SettingsUsed {
 }
 
 /// The lengths that count as piRNA size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct SizeRange {
     /// The shortest.
     pub min: usize,
@@ -79,8 +81,14 @@ pub struct SizeRange {
     pub source: SizeSource,
 }
 
+impl fmt::Display for SizeRange {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}–{} nt", self.min, self.max)
+    }
+}
+
 /// Where the range of piRNA sizes comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum SizeSource {
     /// The reads.
@@ -92,7 +100,7 @@ pub enum SizeSource {
 }
 
 /// Distinct sequences called piRNAs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct CallCounts {
     /// With evidence from the library.
     pub supported: u64,
@@ -101,7 +109,7 @@ pub struct CallCounts {
 }
 
 /// One sample.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct SampleSummary {
     /// The name of its columns in the count matrices.
     pub name: String,
@@ -117,7 +125,7 @@ pub struct SampleSummary {
 }
 
 /// Size factors from RNAs that do not depend on the piRNA pathway.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct SizeFactors {
     /// From known miRNAs.
     pub mirna: SizeFactor,
@@ -128,7 +136,7 @@ pub struct SizeFactors {
 }
 
 /// A sample's reads of one kind, over their geometric mean across the samples.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct SizeFactor {
     /// `None` if the sample has no such reads.
     pub factor: Option<f64>,
@@ -137,7 +145,7 @@ pub struct SizeFactor {
 }
 
 /// The reads of one sample, or of all.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Library {
     /// The reads in the input.
     pub input_reads: u64,
@@ -168,7 +176,7 @@ impl Library {
 }
 
 /// The reads of one class.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct ClassReads {
     /// Such as `too short`, `tRNA` or `piRNA`.
     pub class: String,
@@ -179,7 +187,7 @@ pub struct ClassReads {
 }
 
 /// The signs of piRNAs among reads of piRNA size.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Signs {
     /// Whether the 1U bias or the ping-pong is clear.
     pub pirnas_found: bool,
@@ -194,7 +202,7 @@ pub struct Signs {
 }
 
 /// How clusters were sought.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ClusterSearch {
     /// The background, and what counted as dense.
     pub(crate) unique_reads_per_kb: Densities,
@@ -205,7 +213,7 @@ pub struct ClusterSearch {
 }
 
 /// A model learned from the library, judged on clusters that it did not learn from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct LearnedModel {
     /// The cluster sequences that the saved model learned from.
     pub pirnas: usize,

@@ -122,9 +122,7 @@ impl Page {
 
     pub fn finish(mut self) -> Result<()> {
         for (path, plot) in &self.plots {
-            let mut output = Output::create(path)?;
-            output.write(plot.as_bytes())?;
-            output.finish()?;
+            Output::write_whole(path, plot.as_bytes())?;
         }
         self.output.write((self.paragraphs.join("\n\n") + "\n").as_bytes())?;
         self.output.finish()

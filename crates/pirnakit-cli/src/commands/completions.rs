@@ -22,7 +22,5 @@ pub fn execute(arguments: Arguments) -> Result<()> {
     // The generator panics if a write fails, as one into a closed pipe does.
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut crate::Arguments::command(), "pirnakit", &mut script);
-    let mut output = Output::create(Path::new("-"))?;
-    output.write(&script)?;
-    output.finish()
+    Output::write_whole(Path::new("-"), &script)
 }

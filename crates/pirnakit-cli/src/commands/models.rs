@@ -40,9 +40,7 @@ pub fn execute(arguments: Arguments) -> Result<()> {
             format!("{:#}\n", serde_json::Value::Object(all.collect()))
         }
     };
-    let mut output = Output::create(&arguments.output)?;
-    output.write(text.as_bytes())?;
-    output.finish()
+    Output::write_whole(&arguments.output, text.as_bytes())
 }
 
 fn line(name: &str, model: &Model) -> String {

@@ -14,7 +14,5 @@ pub struct Arguments {
 
 pub fn execute(Arguments { sheet }: Arguments) -> Result<()> {
     let json = serde_json::to_vec(&read_sample_sheet(&sheet)?);
-    let mut output = Output::create(Path::new("-"))?;
-    output.write(&json.map_err(|error| Error::in_file(sheet.display(), error))?)?;
-    output.finish()
+    Output::write_whole(Path::new("-"), &json.map_err(|error| Error::in_file(sheet.display(), error))?)
 }

@@ -37,9 +37,7 @@ pub fn write_clusters(rows: &Rows, path: &Path, job: &Job) -> Result<usize> {
         Some("gff3" | "gff") => formats::gff3(clusters),
         _ => formats::bed(clusters),
     };
-    let mut output = Output::create(path)?;
-    output.write(text.as_bytes())?;
-    output.finish().map(|()| clusters.len())
+    Output::write_whole(path, text.as_bytes()).map(|()| clusters.len())
 }
 
 #[cfg(test)]

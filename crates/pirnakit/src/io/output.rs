@@ -46,6 +46,12 @@ impl Output {
         Ok(Self { name, buffer: Vec::new(), compressed, sink, staged })
     }
 
+    /// Writes a result that is all in memory.
+    pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+        let mut output = Self::create(path)?;
+        output.write(bytes).and_then(|()| output.finish())
+    }
+
     /// Appends `bytes`.
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         self.buffer.extend_from_slice(bytes);

@@ -1,7 +1,7 @@
 //! The classes of reads, gathered into as many groups as can be told apart by colour.
 
 use super::plot::palette::*;
-use super::summary::{ClassReads, Library};
+use crate::summary::{ClassReads, Library};
 
 /// Classes that are drawn as one.
 pub(super) struct Group {

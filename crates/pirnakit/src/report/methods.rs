@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::page::{Cell, Column, Section, Table};
-use super::sections::sizes;
-use super::summary::{LearnedModel, SettingsUsed, SizeSource, Summary};
 use super::words::{counted, listed};
 use crate::library::FileSummary;
+use crate::summary::{LearnedModel, SettingsUsed, SizeSource, Summary};
 
 pub(super) fn section(summary: &Summary) -> Section {
     let sentences =
@@ -79,7 +78,7 @@ fn signs(summary: &Summary) -> String {
     };
     format!(
         "The piRNA size range, {}, was {source}. {measured}, with a stack of w > 1 reads counted as 1 + ln w.",
-        sizes(summary)
+        summary.size_range
     )
 }
 

@@ -14,13 +14,13 @@ pub use page::STYLESHEET;
 
 use crate::Result;
 use crate::io::StagedFolder;
-use crate::summary;
+use crate::summary::Summary;
 
 /// The file name of a run's page.
 pub const PAGE: &str = "report.html";
 
 /// Adds the page and the MultiQC files to the result of a run.
-pub(crate) fn write(summary: &summary::Summary, folder: &mut StagedFolder) -> Result<()> {
+pub(crate) fn write(summary: &Summary, folder: &mut StagedFolder) -> Result<()> {
     folder.write(PAGE, page::render(summary).as_bytes())?;
     multiqc::files(summary)
         .iter()

@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::classes::{GROUPS, reads_by_length};
 use super::plot::palette::SLATE;
-use super::summary::{Library, Summary};
 use super::words::percentage;
 use crate::io::safe_names;
+use crate::summary::{Library, Summary};
 
 const NOT_KEPT: &str = "not kept";
 

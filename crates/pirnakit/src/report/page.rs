@@ -3,9 +3,9 @@
 use askama::Template;
 
 use super::plot::Svg;
-use super::summary::Summary;
 use super::words::{MISSING, counted, decimal, grouped, listed, percent, share};
 use super::{methods, sections};
+use crate::summary::Summary;
 
 /// The CSS that all of pirnakit's pages share.
 pub const STYLESHEET: &str = include_str!("../../templates/page.css");

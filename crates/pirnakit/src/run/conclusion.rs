@@ -15,9 +15,8 @@ const DICER_SIZES: std::ops::RangeInclusive<usize> = 20..=23;
 const NAMES_LISTED: usize = 5;
 
 pub(super) fn sentence(summary: &Summary) -> String {
-    let Summary { pooled, samples, size_range, .. } = summary;
-    let (sizes, clusters) =
-        (format!("{}–{} nt", size_range.min, size_range.max), summary.clusters.len() as u64);
+    let Summary { pooled, samples, size_range: sizes, .. } = summary;
+    let clusters = summary.clusters.len() as u64;
     let first_u = format!("{:.0}% begin with U", 100.0 * pooled.signs.first_u.share);
     let ping_pong = match pooled.signs.ping_pong.z {
         Some(z) if pooled.signs.ping_pong.is_clear() => format!("ping-pong is clear (z = {z:.1})"),

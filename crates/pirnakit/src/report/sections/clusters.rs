@@ -8,8 +8,8 @@ use crate::cluster::{Cluster, Kind};
 use crate::report::page::{Cell, Column, Figure, Section, Table};
 use crate::report::plot::palette::{Colour, GREEN, INK, ORANGE};
 use crate::report::plot::{self, Coverage, Mark, Track};
-use crate::report::summary::Summary;
 use crate::report::words::{counted, decimal, grouped, listed, share};
+use crate::summary::Summary;
 
 const KINDS: [(Kind, Colour); 3] =
     [(Kind::UniStrand, ORANGE), (Kind::DualStrand, INK), (Kind::Divergent, GREEN)];

@@ -10,7 +10,7 @@ pub(super) use signs::{has_candidates, judgement};
 
 use super::page::Section;
 use super::plot::Axis;
-use super::summary::Summary;
+use crate::summary::Summary;
 
 /// The sections that apply to this run, in the order of reading.
 pub(super) fn all(summary: &Summary) -> Vec<Section> {
@@ -27,9 +27,4 @@ pub(super) fn all(summary: &Summary) -> Vec<Section> {
 
 fn length_axis(summary: &Summary) -> Axis {
     Axis::whole_numbers("Length (nt)", summary.settings.min_length..summary.settings.max_length + 1, 20)
-}
-
-/// Such as `24–29 nt`.
-pub(super) fn sizes(summary: &Summary) -> String {
-    format!("{}–{} nt", summary.size_range.min, summary.size_range.max)
 }

@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use super::{length_axis, sizes};
+use super::length_axis;
 use crate::report::classes::{GROUPS, Group, is_kept};
 use crate::report::page::{Figure, Section};
 use crate::report::plot::palette::{GREY, SLATE};
 use crate::report::plot::{self, Bar, Layer};
-use crate::report::summary::{Library, Summary};
 use crate::report::words::{counted, grouped, percent};
+use crate::summary::{Library, Summary};
 
 /// A class with under one in so many of the kept reads has no bar of its own.
 const RARE: u64 = 1000;
@@ -90,6 +90,6 @@ fn lengths(summary: &Summary) -> Figure {
     };
     let (x, first) = (length_axis(summary), summary.settings.min_length);
     let chart = plot::columns("Lengths by RNA class", x, first, "Reads", &GROUPS.each_ref().map(layer));
-    let caption = format!("piRNAs were sought at {}.", sizes(summary));
+    let caption = format!("piRNAs were sought at {}.", summary.size_range);
     Figure::new("lengths", chart, caption)
 }

@@ -5,8 +5,8 @@ use crate::report::classes::{GROUPS, Group, reads_by_length};
 use crate::report::page::{Cell, Column, Figure, Section, Table};
 use crate::report::plot::palette::SERIES;
 use crate::report::plot::{self, Layer, LineChart, SHORT, Series};
-use crate::report::summary::{SampleSummary, SizeFactor, Summary};
 use crate::report::words::{MISSING, decimal, percent, percentage, share};
+use crate::summary::{SampleSummary, SizeFactor, Summary};
 
 pub(super) fn section(summary: &Summary) -> Option<Section> {
     let text = "All samples share one size range, one set of clusters and one verdict for each sequence. Shares \

@@ -1,12 +1,12 @@
 //! The signs of piRNAs: the bias of their bases, ping-pong and phasing.
 
-use super::{length_axis, sizes};
+use super::length_axis;
 use crate::library::Signature;
 use crate::report::page::{Figure, Section};
 use crate::report::plot::palette::{BLUE, SILVER};
 use crate::report::plot::{self, Axis, BASES, Layer};
-use crate::report::summary::{Library, Summary};
 use crate::report::words::{counted, decimal, percentage, share};
+use crate::summary::{Library, Summary};
 
 /// The first bases of fewer reads than this are noise.
 const LEAST_READS_OF_A_LENGTH: u64 = 20;
@@ -41,12 +41,12 @@ pub(super) fn bases(summary: &Summary) -> Option<Section> {
     let text = format!(
         "Most piRNAs begin with U (1U), and those made by ping-pong tend to have A at their tenth base (10A). \
          Among the reads of {} that are no known RNA, 1U is {first_u} and 10A is {tenth_a}.",
-        sizes(summary)
+        summary.size_range
     );
     let caption = format!(
         "From {} of {}, each counted once, whether called a piRNA or not. Known RNAs are left out.",
         counted(candidates(pooled), "distinct sequence"),
-        sizes(summary)
+        summary.size_range
     );
     let positions = &pooled.bases_by_position[..pooled.bases_by_position.len().min(LOGO_POSITIONS)];
     let logo = Figure::new("logo", plot::logo("Sequence logo", positions), caption);

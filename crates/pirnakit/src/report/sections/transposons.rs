@@ -4,8 +4,8 @@ use crate::library::Family;
 use crate::report::page::{Cell, Column, Figure, Section, Table};
 use crate::report::plot::palette::{BLUE, VERMILION};
 use crate::report::plot::{self, Layer};
-use crate::report::summary::Summary;
 use crate::report::words::{counted, decimal, grouped, share};
+use crate::summary::Summary;
 
 const FAMILIES_DRAWN: usize = 15;
 /// As high as the chart of that many families beside it.
