@@ -236,3 +236,18 @@ fn too_long_a_sequence_is_refused_and_a_cancelled_job_stops() {
     job.cancellation().cancel();
     assert!(matches!(fold(&random_sequences(1, 3000..=3000, b"ACGT"), &job), Err(Error::Cancelled)));
 }
+
+#[test]
+fn a_batch_that_waits_for_memory_keeps_its_place() {
+    let (job, mut random) = (job(2), crate::runtime::seeded(1));
+    let length = |row| if row == 5 { schedule::MAX_SMALL_LENGTH + 1 } else { 12 };
+    let sequences: Sequences =
+        (0..40_000).map(|row| crate::sequence::random_sequence(length(row), &mut random)).collect();
+    let (reader, mut energies) = (Rows::from_sequences(sequences.clone()).into(), Vec::new());
+    let gather = |batch: Vec<_>| {
+        energies.extend(batch);
+        Ok(())
+    };
+    fold_batches(reader, &job, |_, folds| folds.energies, gather).unwrap();
+    assert!(energies == fold(&sequences, &job).unwrap().energies);
+}
