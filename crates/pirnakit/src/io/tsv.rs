@@ -11,7 +11,7 @@ impl Tsv {
     }
 
     /// A cell of our own making, such as a sequence or a strand, written as it is.
-    #[inline]
+    #[inline(always)]
     pub fn plain(&mut self, cell: impl AsRef<[u8]>) -> &mut Self {
         self.0.extend_from_slice(cell.as_ref());
         self.0.push(b'\t');
@@ -23,7 +23,9 @@ impl Tsv {
     pub fn text(&mut self, cell: impl AsRef<[u8]>) -> &mut Self {
         let cell = cell.as_ref();
         let is_formula = matches!(cell.trim_ascii_start().first(), Some(b'=' | b'+' | b'-' | b'@'));
-        if !is_formula && cell.iter().all(|&byte| (b' '..=b'~').contains(&byte) && byte != b'"') {
+        if !is_formula
+            && cell.iter().fold(true, |all, &byte| all & (b' '..=b'~').contains(&byte) & (byte != b'"'))
+        {
             return self.plain(cell);
         }
         let guard = if is_formula { "'" } else { "" };
@@ -36,15 +38,18 @@ impl Tsv {
     }
 
     /// A whole number.
-    #[inline]
-    pub fn integer(&mut self, value: impl itoa::Integer) -> &mut Self {
-        self.plain(itoa::Buffer::new().format(value))
+    #[inline(always)]
+    pub fn integer(&mut self, value: impl itoa::Integer + TryInto<u8>) -> &mut Self {
+        match value.try_into() {
+            Ok(digit @ 0..=9) => self.plain([b'0' + digit]),
+            _ => self.plain(itoa::Buffer::new().format(value)),
+        }
     }
 
     /// A number with `decimals` places (1 to 9), or `NA` if it is not finite.
     ///
     /// `format!` would take longer than predicting the sequence does.
-    #[inline]
+    #[inline(always)]
     pub fn decimal(&mut self, value: f64, decimals: u32) -> &mut Self {
         let unit = 10_u64.pow(decimals);
         let scaled = value.abs() * unit as f64 + 0.5;
@@ -53,14 +58,16 @@ impl Tsv {
         } else if scaled >= 1e18 {
             return self.plain(format!("{value:e}"));
         }
-        let scaled = scaled as u64;
-        if value < 0.0 && scaled > 0 {
-            self.0.push(b'-');
+        let scaled = scaled as i64 as u64;
+        // Writing the sign and taking it back spares a branch that no processor can predict.
+        self.0.push(b'-');
+        self.0.truncate(self.0.len() - usize::from((value >= 0.0) | (scaled == 0)));
+        self.integer(scaled / unit).0.pop();
+        let mut fraction = [b'.'; 10];
+        for (place, digit) in fraction[1..=decimals as usize].iter_mut().rev().enumerate() {
+            *digit = b'0' + (scaled / 10_u64.pow(place as u32) % 10) as u8;
         }
-        self.0.extend_from_slice(itoa::Buffer::new().format(scaled / unit).as_bytes());
-        self.0.push(b'.');
-        // Adding the unit keeps the fraction's leading zeros.
-        self.plain(&itoa::Buffer::new().format(scaled % unit + unit)[1..])
+        self.plain(&fraction[..=decimals as usize])
     }
 
     /// A number in the fewest digits that read back as the same `f32`.

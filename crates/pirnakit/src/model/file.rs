@@ -1,11 +1,11 @@
 //! The model file: magic, format version, CRC-32 of the rest, then a zlib stream that holds the
 //! description as JSON and the learned values as postcard.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use flate2::{Compression, read::ZlibDecoder, write::ZlibEncoder};
+use sirocco::{Format, deflate::Level};
 
 use super::stage::Stage;
 use super::{Description, Model};
@@ -29,9 +29,7 @@ impl Model {
         if body.len() as u64 > MAX_BYTES {
             return Err(unwritable(&"it holds more than 1 GiB"));
         }
-        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
-        let packed =
-            encoder.write_all(&body).and_then(|()| encoder.finish()).map_err(|error| unwritable(&error))?;
+        let packed = sirocco::compress(Format::Zlib, Level::FASTEST, &body);
         Ok([MAGIC, &FORMAT.to_le_bytes()[..], &crc32fast::hash(&packed).to_le_bytes(), &packed].concat())
     }
 
@@ -57,8 +55,7 @@ impl Model {
         } else if format == 0 || crc32fast::hash(packed) != u32::from_le_bytes(*checksum) {
             return Err(damaged());
         }
-        let mut body = Vec::new();
-        ZlibDecoder::new(packed).take(MAX_BYTES).read_to_end(&mut body).map_err(|_| damaged())?;
+        let body = sirocco::decompress(Format::Zlib, packed, MAX_BYTES as usize).map_err(|_| damaged())?;
         let (description, rest): (&str, _) = postcard::take_from_bytes(&body).map_err(|_| damaged())?;
         let description: Description = serde_json::from_str(description).map_err(|_| damaged())?;
         description.method.needs().map_err(|fault| {

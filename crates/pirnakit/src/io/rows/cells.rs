@@ -10,14 +10,17 @@ pub(super) fn is_any_of(cell: &[u8], words: &[&str]) -> bool {
 }
 
 /// Whether a cell says that its value is unknown.
+#[inline]
 pub(super) fn is_missing(cell: &[u8]) -> bool {
     cell.len() <= 4 && is_any_of(cell, &["", ".", "-", "*", "na", "n/a", "nan", "#n/a", "none", "null"])
 }
 
 pub(super) fn strand(cell: &[u8]) -> Option<Strand> {
-    if is_any_of(cell, &["+", "plus", "1", "+1", "f", "fwd", "forward", "'+"]) {
+    if let [sign @ (b'+' | b'-')] = cell {
+        Some(if *sign == b'+' { Strand::Plus } else { Strand::Minus })
+    } else if is_any_of(cell, &["plus", "1", "+1", "f", "fwd", "forward", "'+"]) {
         Some(Strand::Plus)
-    } else if is_any_of(cell, &["-", "minus", "-1", "r", "rev", "reverse", "'-", "−", "–"]) {
+    } else if is_any_of(cell, &["minus", "-1", "r", "rev", "reverse", "'-", "−", "–"]) {
         Some(Strand::Minus)
     } else {
         None

@@ -115,12 +115,17 @@ pub(super) struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
+    #[inline(always)]
     pub fn at(&self, column: usize) -> &'a [u8] {
-        let cell = match self.layout.separator {
-            Some(b' ') => cells_of(self.record, Some(b' ')).nth(column),
-            _ => self.record.get(column).map(<[u8]>::trim_ascii),
-        };
-        cell.unwrap_or_default()
+        if self.layout.separator == Some(b' ') {
+            return self.between_spaces(column);
+        }
+        self.record.get(column).unwrap_or_default().trim_ascii()
+    }
+
+    #[inline(never)]
+    fn between_spaces(&self, column: usize) -> &'a [u8] {
+        cells_of(self.record, Some(b' ')).nth(column).unwrap_or_default()
     }
 
     /// The cell of `role`, if the table has such a column.
