@@ -24,6 +24,8 @@ pub trait FeatureBlock: Serialize + DeserializeOwned + Send + Sync + 'static {
     const LEARNS: bool = true;
     /// Whether the block is costly. If it also learns nothing, all folds share its values.
     const COSTLY: bool = false;
+    /// Whether most values are 0. It only chooses the faster way to a Gaussian kernel.
+    const SPARSE: bool = false;
 
     /// Learns whatever the block needs from the training rows.
     fn fit(training: &Rows, context: &Context) -> Result<Self>;

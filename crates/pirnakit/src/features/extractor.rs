@@ -140,11 +140,7 @@ impl Extractor {
                     (mean as f32, if varies { variance.sqrt().recip() as f32 } else { 0.0 });
             }
         }
-        for row in matrix.rows_mut() {
-            row.iter_mut()
-                .zip(&extractor.outputs)
-                .for_each(|(value, output)| *value = (*value - output.shift) * output.scale);
-        }
+        extractor.scale(&mut matrix);
         Ok((extractor, matrix))
     }
 
@@ -165,6 +161,12 @@ impl Extractor {
         self.outputs.len()
     }
 
+    /// If most features are 0 before they are scaled, the row that has only such.
+    pub(crate) fn origin(&self) -> Option<Vec<f32>> {
+        let is_sparse = self.blocks.iter().all(|block| block.as_ref().is_some_and(|block| block.kind.sparse));
+        is_sparse.then(|| self.outputs.iter().map(|output| -output.shift * output.scale).collect())
+    }
+
     pub(crate) fn is_earlier_score(&self) -> bool {
         matches!(self.blocks[..], [None])
     }
@@ -182,48 +184,64 @@ impl Extractor {
     }
 
     pub(crate) fn extract(&self, sample: &Sample, context: &Context, role: Role) -> Result<Matrix> {
-        let mut values = vec![0.0; sample.rows.len() * self.width()];
         if sample.rows.len() <= PART_ROWS {
-            self.extract_into(sample, context, role, &mut values)?;
-        } else {
-            let all = Vec::from_iter(0..sample.rows.len());
-            let parts = all.par_chunks(PART_ROWS).zip(values.par_chunks_mut(PART_ROWS * self.width()));
-            let extracted: Vec<Result<()>> = parts
-                .map(|(part, values)| self.extract_into(&sample.select(part), context, role, values))
-                .collect();
-            extracted.into_iter().collect::<Result<()>>()?;
+            return self.extract_part(sample, context, role);
         }
+        let (all, mut values) =
+            (Vec::from_iter(0..sample.rows.len()), vec![0.0; sample.rows.len() * self.width()]);
+        let extract = |(part, values): (&[usize], &mut [f32])| {
+            self.extract_part(&sample.select(part), context, role)
+                .map(|part| values.copy_from_slice(part.values()))
+        };
+        let parts = all.par_chunks(PART_ROWS).zip(values.par_chunks_mut(PART_ROWS * self.width()));
+        parts.map(extract).collect::<Vec<_>>().into_iter().collect::<Result<()>>()?;
         Ok(Matrix::new(self.width(), values))
     }
 
-    fn extract_into(&self, sample: &Sample, context: &Context, role: Role, values: &mut [f32]) -> Result<()> {
+    fn extract_part(&self, sample: &Sample, context: &Context, role: Role) -> Result<Matrix> {
         context.job.check()?;
-        let mut offset = 0;
-        for outputs in self.outputs.chunk_by(|a, b| a.block == b.block) {
-            let block = self.blocks[outputs[0].block].as_ref();
-            let matrix = match (sample.known(block.map_or(EARLIER_SCORE, |block| block.kind.name)), block) {
-                (Some(known), _) => Cow::Borrowed(known),
-                (None, Some(block)) => Cow::Owned(block.transform(&sample.rows, context, role)?),
-                (None, None) => {
-                    return Err(Error::Usage(format!("'{EARLIER_SCORE}' needs an earlier stage")));
-                }
-            };
-            let (shifts, scales): (Vec<f32>, Vec<f32>) =
-                outputs.iter().map(|output| (output.shift, output.scale)).unzip();
-            for (from, to) in matrix.rows().zip(values.chunks_exact_mut(self.width())) {
-                let to = &mut to[offset..][..outputs.len()];
-                if to.len() == from.len() {
-                    to.copy_from_slice(from);
-                } else {
-                    to.iter_mut().zip(outputs).for_each(|(value, output)| *value = from[output.column]);
-                }
-                to.iter_mut()
-                    .zip(shifts.iter().zip(&scales))
-                    .for_each(|(value, (shift, scale))| *value = (*value - shift) * scale);
+        let values_of = |block: usize| {
+            let block = self.blocks[block].as_ref();
+            match (sample.known(block.map_or(EARLIER_SCORE, |block| block.kind.name)), block) {
+                (Some(known), _) => Ok(Cow::Borrowed(known)),
+                (None, Some(block)) => block.transform(&sample.rows, context, role).map(Cow::Owned),
+                (None, None) => Err(Error::Usage(format!("'{EARLIER_SCORE}' needs an earlier stage"))),
             }
-            offset += outputs.len();
+        };
+        let mut matrix = match &self.blocks[..] {
+            [only] if width_of(only) == self.width() => values_of(0)?.into_owned(),
+            _ => {
+                let mut joined = Matrix::new(self.width(), vec![0.0; sample.rows.len() * self.width()]);
+                let mut offset = 0;
+                for outputs in self.outputs.chunk_by(|a, b| a.block == b.block) {
+                    for (from, to) in values_of(outputs[0].block)?.rows().zip(joined.rows_mut()) {
+                        let to = &mut to[offset..][..outputs.len()];
+                        if to.len() == from.len() {
+                            to.copy_from_slice(from);
+                        } else {
+                            to.iter_mut()
+                                .zip(outputs)
+                                .for_each(|(value, output)| *value = from[output.column]);
+                        }
+                    }
+                    offset += outputs.len();
+                }
+                joined
+            }
+        };
+        self.scale(&mut matrix);
+        Ok(matrix)
+    }
+
+    fn scale(&self, matrix: &mut Matrix) {
+        if self.outputs.iter().any(|output| (output.shift, output.scale) != (0.0, 1.0)) {
+            let (shifts, scales): (Vec<f32>, Vec<f32>) =
+                self.outputs.iter().map(|output| (output.shift, output.scale)).unzip();
+            for row in matrix.rows_mut() {
+                let columns = row.iter_mut().zip(shifts.iter().zip(&scales));
+                columns.for_each(|(value, (shift, scale))| *value = (*value - shift) * scale);
+            }
         }
-        Ok(())
     }
 }
 

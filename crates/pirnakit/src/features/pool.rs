@@ -1,6 +1,7 @@
 //! The located sequences among which a row's genomic neighbours are found.
 
 use std::collections::BTreeMap;
+use std::hint::select_unpredictable;
 
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
@@ -99,19 +100,17 @@ pub(super) fn outwards(
     position: u64,
     gap: std::ops::Range<u64>,
 ) -> impl Iterator<Item = &Member> {
-    let (mut before, mut after) =
-        members.split_at(members.partition_point(|member| member.start < gap.start));
-    if !gap.is_empty() {
-        after = &after[after.partition_point(|member| member.start < gap.end)..];
-    }
+    // The members on their way are those before `before` and those from `after` on.
+    let mut before = members.partition_point(|member| member.start < gap.start);
+    let mut after =
+        if gap.is_empty() { before } else { members.partition_point(|member| member.start < gap.end) };
     let distance =
-        move |member: Option<&Member>| member.map_or(u64::MAX, |member| member.start.abs_diff(position));
+        move |at: usize| members.get(at).map_or(u64::MAX, |member| member.start.abs_diff(position));
     std::iter::from_fn(move || {
-        if distance(before.last()) <= distance(after.first()) {
-            before.split_off_last()
-        } else {
-            after.split_off_first()
-        }
+        let goes_left = distance(before.wrapping_sub(1)) <= distance(after);
+        let next = members.get(select_unpredictable(goes_left, before.wrapping_sub(1), after))?;
+        (before, after) = (before - usize::from(goes_left), after + usize::from(!goes_left));
+        Some(next)
     })
 }
 

@@ -12,4 +12,3 @@ pub use locus::{ChromosomeId, Locus, Strand};
 pub(crate) use lookup::NameLookup;
 pub use names::ChromosomeNames;
 pub use reference::Reference;
-pub(crate) use reference::{WORD_BASES, pack};

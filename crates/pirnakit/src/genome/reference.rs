@@ -3,10 +3,8 @@
 use std::ops::Range;
 
 use super::{ChromosomeId, Locus, Strand};
+use crate::sequence::packed::{WORD_BASES, pack};
 use crate::sequence::{BASES, reverse_complement};
-
-/// The bases in a 64-bit word. The first is in the lowest two bits.
-pub(crate) const WORD_BASES: usize = 32;
 
 /// Named sequences in memory, in a quarter of their size as text.
 ///
@@ -19,13 +17,13 @@ pub struct Reference {
     bounds: Vec<u64>,
     /// The longest stretches that hold no N and stay within one sequence.
     contigs: Vec<Range<u64>>,
-    /// A blank word, the bases, then two more: a word can be read from just outside either end.
+    /// A blank word, the bases, then four more: words can be read from just outside either end.
     words: Vec<u64>,
 }
 
 impl Default for Reference {
     fn default() -> Self {
-        Self { names: Vec::new(), bounds: vec![WORD_BASES as u64], contigs: Vec::new(), words: vec![0; 4] }
+        Self { names: Vec::new(), bounds: vec![WORD_BASES as u64], contigs: Vec::new(), words: vec![0; 6] }
     }
 }
 
@@ -126,9 +124,17 @@ impl Reference {
     /// The 32 bases from `position`. N, and whatever lies past either end, reads as A.
     #[inline(always)]
     pub(crate) fn word(&self, position: u64) -> u64 {
-        let index = position as usize / WORD_BASES;
-        let pair = u128::from(self.words[index + 1]) << 64 | u128::from(self.words[index]);
-        (pair >> (2 * (position as usize % WORD_BASES))) as u64
+        self.words::<1>(position)[0]
+    }
+
+    /// So many words in a row, up to three, from `position`.
+    #[inline(always)]
+    pub(crate) fn words<const COUNT: usize>(&self, position: u64) -> [u64; COUNT] {
+        let (words, shift) =
+            (&self.words[position as usize / WORD_BASES..][..=COUNT], position as usize % WORD_BASES);
+        std::array::from_fn(|at| {
+            ((u128::from(words[at + 1]) << 64 | u128::from(words[at])) >> (2 * shift)) as u64
+        })
     }
 
     /// Starts a new sequence, which the `extend` methods fill.
@@ -164,7 +170,7 @@ impl Reference {
     /// Appends `count` times N.
     pub(crate) fn extend_with_gap(&mut self, count: usize) {
         self.bounds[self.names.len()] += count as u64;
-        self.words.resize(self.end() as usize / WORD_BASES + 3, 0);
+        self.words.resize(self.end() as usize / WORD_BASES + 5, 0);
     }
 }
 
@@ -172,25 +178,6 @@ impl Reference {
 fn is_base(letter: u8) -> bool {
     let upper = letter & !0x20;
     (upper == b'A') | (upper == b'C') | (upper == b'G') | (upper & !1 == b'T')
-}
-
-/// The first 32 letters as a word. A letter that is not a base gets an arbitrary code.
-#[inline(always)]
-pub(crate) fn pack(letters: &[u8]) -> u64 {
-    // Bits 1 to 3 of A, C, G, T and U give their codes, in either case.
-    let eight = |letters: &[u8; 8]| {
-        let bytes = u64::from_le_bytes(*letters);
-        let codes = (bytes >> 1 ^ bytes >> 2) & 0x0303_0303_0303_0303;
-        let pairs = (codes | codes >> 6) & 0x000f_000f_000f_000f;
-        let fours = (pairs | pairs >> 12) & 0x0000_00ff_0000_00ff;
-        (fours | fours >> 24) & 0xffff
-    };
-    let letters = &letters[..letters.len().min(WORD_BASES)];
-    let Some(last) = letters.last_chunk() else {
-        return letters.iter().rev().fold(0, |word, &b| word << 2 | u64::from((b >> 1 ^ b >> 2) & 3));
-    };
-    let chunks = letters.as_chunks().0.iter().enumerate();
-    chunks.fold(eight(last) << (2 * letters.len() - 16), |word, (at, chunk)| word | eight(chunk) << (16 * at))
 }
 
 #[cfg(test)]

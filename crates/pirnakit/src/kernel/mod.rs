@@ -1,8 +1,9 @@
-//! Kernel functions, the choice of γ, and the one vectorised routine that evaluates them.
+//! Kernel functions, the choice of γ, and the vectorised routines that evaluate them.
 
 mod expansion;
 mod gamma;
 mod points;
+mod sparse;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tiles;
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use expansion::Expansion;
 pub(crate) use gamma::{gamma_by_class_distance, gamma_by_spread};
-pub(crate) use points::Points;
+pub(crate) use points::{Points, Selection};
 pub(crate) use tiles::{LANES, Lanes, Tiles};
 pub(crate) use vector::{SOURCES_AT_ONCE, add_kernel_rows};
 

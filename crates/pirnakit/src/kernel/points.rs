@@ -7,8 +7,9 @@ use std::hash::BuildHasher;
 use hashbrown::{HashTable, hash_table::Entry};
 use rayon::prelude::*;
 
+use super::sparse::{CentredTiles, ROWS_AT_ONCE, SparseKernel, SparseRows};
 use super::vector::{Sources, weighted_sums};
-use super::{Expansion, Kernel, LANES, Tiles};
+use super::{Expansion, Kernel, LANES, Lanes, SOURCES_AT_ONCE, Tiles, add_kernel_rows};
 use crate::features::Matrix;
 use crate::runtime::simd::level;
 
@@ -19,16 +20,36 @@ const WIDEST_ARRANGED: usize = 40;
 pub(crate) struct Points<'a> {
     kernel: Kernel,
     matrix: &'a Matrix,
-    tiles: Tiles,
-    /// A row that stands for each slot of the tiles.
+    layout: Layout,
+    /// A row that stands for each slot of the layout.
     row_in_slot: Vec<usize>,
     slot_of_row: Vec<u32>,
-    /// Whether the rows spread far beyond the kernel's reach.
-    is_spread_out: bool,
+}
+
+enum Layout {
+    Dense {
+        tiles: Tiles,
+        /// Whether the rows spread far beyond the kernel's reach.
+        is_spread_out: bool,
+    },
+    Sparse(SparseKernel, SparseRows),
+}
+
+/// Some of the points, against which whole kernel rows are computed.
+pub(crate) struct Selection(Selected);
+
+enum Selected {
+    Dense(Tiles),
+    Sparse(CentredTiles),
 }
 
 impl<'a> Points<'a> {
-    pub fn new(kernel: Kernel, matrix: &'a Matrix) -> Self {
+    /// The rows of `matrix` as both sources and targets. Sparse features have an `origin`.
+    pub fn new(kernel: Kernel, matrix: &'a Matrix, origin: Option<Vec<f32>>) -> Self {
+        Self::arrange(kernel, matrix, origin.and_then(|origin| SparseKernel::new(kernel, origin, matrix)))
+    }
+
+    pub(super) fn arrange(kernel: Kernel, matrix: &'a Matrix, sparse: Option<SparseKernel>) -> Self {
         let mut first_equal_row = Vec::from_iter(0..matrix.height() as u32);
         let mut row_in_slot = Vec::from_iter(0..matrix.height());
         let mut is_spread_out = false;
@@ -36,7 +57,8 @@ impl<'a> Points<'a> {
             find_equal_rows(matrix, &mut first_equal_row);
             row_in_slot.retain(|&row| first_equal_row[row] as usize == row);
             let mut keyed: Vec<u64> = row_in_slot.iter().map(|&row| row as u64).collect();
-            is_spread_out = gather_near_rows(matrix, &mut keyed, kernel.squared_reach().sqrt());
+            is_spread_out =
+                sparse.is_none() && gather_near_rows(matrix, &mut keyed, kernel.squared_reach().sqrt());
             row_in_slot = keyed.into_iter().map(|keyed| keyed as u32 as usize).collect();
         }
         let mut slot_of_row = vec![0; matrix.height()];
@@ -44,14 +66,14 @@ impl<'a> Points<'a> {
         for (row, first) in first_equal_row.into_iter().enumerate() {
             slot_of_row[row] = slot_of_row[first as usize];
         }
-        Self {
-            kernel,
-            matrix,
-            tiles: Tiles::new(matrix, &row_in_slot),
-            row_in_slot,
-            slot_of_row,
-            is_spread_out,
-        }
+        let layout = match sparse {
+            Some(sparse) => {
+                let rows = sparse.rows(matrix, &row_in_slot);
+                Layout::Sparse(sparse, rows)
+            }
+            None => Layout::Dense { tiles: Tiles::new(matrix, &row_in_slot), is_spread_out },
+        };
+        Self { kernel, matrix, layout, row_in_slot, slot_of_row }
     }
 
     pub fn kernel(&self) -> Kernel {
@@ -79,24 +101,62 @@ impl<'a> Points<'a> {
 
     /// Adds the value of `expansion` at each row to that row's total.
     pub fn add_values(&self, expansion: &Expansion, totals: &mut [f64]) {
-        self.add_sums(&expansion.sources(self.is_spread_out), totals);
+        let sums = match &self.layout {
+            Layout::Dense { tiles, is_spread_out } => {
+                dense_sums(self.kernel, tiles, &expansion.sources(*is_spread_out))
+            }
+            Layout::Sparse(kernel, rows) => {
+                let ((points, weights), mut sums) = (expansion.centred(kernel), vec![0.0; rows.len()]);
+                let parts = sums.par_chunks_mut(ROWS_AT_ONCE).enumerate();
+                parts.for_each(|(part, sums)| rows.sums(level(), part * ROWS_AT_ONCE, points, weights, sums));
+                sums
+            }
+        };
+        totals.iter_mut().zip(&self.slot_of_row).for_each(|(total, &slot)| *total += sums[slot as usize]);
     }
 
     /// Σ weight·K(row, target) over all rows, for each row of `targets`.
     pub fn transposed_product(&self, weights: &[f64], targets: &Matrix) -> Vec<f64> {
         let weights: Vec<f32> = weights.iter().map(|&weight| weight as f32).collect();
-        let mut totals = vec![0.0; targets.height()];
-        Points::new(self.kernel, targets)
-            .add_sums(&Sources { points: self.matrix, weights: &weights, tiles: None }, &mut totals);
-        totals
+        let sources = Sources { points: self.matrix, weights: &weights, tiles: None };
+        let mut sums = dense_sums(self.kernel, &Tiles::of_all(targets), &sources);
+        sums.truncate(targets.height());
+        sums
     }
 
-    fn add_sums(&self, sources: &Sources, totals: &mut [f64]) {
-        let sum_tile = |tile| weighted_sums(level(), self.kernel, self.tiles.tile(tile), sources);
-        let sums: Vec<[f64; LANES]> = (0..self.tiles.count()).into_par_iter().map(sum_tile).collect();
-        let sums = sums.as_flattened();
-        totals.iter_mut().zip(&self.slot_of_row).for_each(|(total, &slot)| *total += sums[slot as usize]);
+    /// The points at `rows`, for [`add_kernel_rows`](Self::add_kernel_rows).
+    pub fn select(&self, rows: &[usize]) -> Selection {
+        Selection(match &self.layout {
+            Layout::Dense { .. } => Selected::Dense(Tiles::new(self.matrix, rows)),
+            Layout::Sparse(kernel, _) => Selected::Sparse(kernel.tiles(self.matrix, rows)),
+        })
     }
+
+    /// Adds `weight`·K(row, point) for every point of a `selection` of these to that row's part of `values`.
+    pub fn add_kernel_rows(
+        &self,
+        rows: [usize; SOURCES_AT_ONCE],
+        selection: &Selection,
+        weight: f32,
+        values: &mut [Lanes],
+    ) {
+        match (&selection.0, &self.layout) {
+            (Selected::Dense(tiles), _) => {
+                add_kernel_rows(self.kernel, weight, tiles, rows.map(|row| self.matrix.row(row)), values);
+            }
+            (Selected::Sparse(points), Layout::Sparse(_, sparse)) => {
+                for (row, values) in rows.into_iter().zip(values.chunks_mut(values.len() / SOURCES_AT_ONCE)) {
+                    sparse.add_kernel_row(self.slot_of_row[row] as usize, points, weight, values);
+                }
+            }
+            (Selected::Sparse(_), Layout::Dense { .. }) => unreachable!("a selection of other points"),
+        }
+    }
+}
+
+fn dense_sums(kernel: Kernel, tiles: &Tiles, sources: &Sources) -> Vec<f64> {
+    let sum_tile = |tile| weighted_sums(level(), kernel, tiles.tile(tile), sources);
+    (0..tiles.count()).into_par_iter().map(sum_tile).collect::<Vec<_>>().into_flattened()
 }
 
 fn find_equal_rows(matrix: &Matrix, first_equal_row: &mut [u32]) {

@@ -38,11 +38,16 @@ impl Tiles {
     /// The rows of `matrix` at `indices`.
     pub fn new(matrix: &Matrix, indices: &[usize]) -> Self {
         let width = matrix.width();
-        let mut columns = Vec::with_capacity(indices.len().div_ceil(LANES) * width);
-        for tile in indices.chunks(LANES) {
-            let rows: [&[f32]; LANES] =
-                std::array::from_fn(|lane| matrix.row(tile[lane.min(tile.len() - 1)]));
-            columns.extend((0..width).map(|column| Lanes(std::array::from_fn(|lane| rows[lane][column]))));
+        let mut columns = vec![Lanes::ZERO; indices.len().div_ceil(LANES) * width];
+        for (tile, columns) in indices.chunks(LANES).zip(columns.chunks_exact_mut(width)) {
+            // Four rows at a time make whole vector stores.
+            for first in (0..LANES).step_by(4) {
+                let [a, b, c, d] =
+                    std::array::from_fn(|at| matrix.row(tile[(first + at).min(tile.len() - 1)]));
+                for ((((column, &a), &b), &c), &d) in columns.iter_mut().zip(a).zip(b).zip(c).zip(d) {
+                    column.0[first..first + 4].copy_from_slice(&[a, b, c, d]);
+                }
+            }
         }
         Self { width, columns }
     }
@@ -55,6 +60,11 @@ impl Tiles {
     /// The number of tiles.
     pub fn count(&self) -> usize {
         self.columns.len() / self.width
+    }
+
+    /// The columns of each tile, to change in place.
+    pub fn tiles_mut(&mut self) -> impl Iterator<Item = &mut [Lanes]> {
+        self.columns.chunks_exact_mut(self.width)
     }
 
     /// The columns of one tile.

@@ -81,7 +81,7 @@ mod tests {
         let labels = [[false; 4], [true; 4]].concat();
         let solution = fisher_discriminant(&matrix, &labels, 0.0, &Job::new(None).unwrap()).unwrap();
         let mut weights = [0.0; 2];
-        solution.expansions[0].add_values(&Matrix::new(2, vec![1.0, 0.0, 0.0, 1.0]), &mut weights);
+        solution.expansions[0].add_values(&Matrix::new(2, vec![1.0, 0.0, 0.0, 1.0]), None, &mut weights);
         assert!(weights[0] > 0.0 && (weights[0] / weights[1] + 5.0).abs() < 1e-4, "{weights:?}");
     }
 }

@@ -1,6 +1,6 @@
 //! Rows of the active set's kernel matrix, computed on demand and kept within a fixed budget.
 
-use crate::kernel::{LANES, Lanes, Points, SOURCES_AT_ONCE, Tiles, add_kernel_rows};
+use crate::kernel::{LANES, Lanes, Points, SOURCES_AT_ONCE, Selection};
 
 /// Small in tests, so that they meet eviction.
 const BUDGET_BYTES: usize = if cfg!(test) { 1 << 19 } else { 1 << 27 };
@@ -10,7 +10,7 @@ const BUDGET_BYTES: usize = if cfg!(test) { 1 << 19 } else { 1 << 27 };
 pub(super) struct RowCache {
     rows: Vec<usize>,
     /// The active points and the weight of each kernel.
-    kernels: Vec<(Tiles, f32)>,
+    kernels: Vec<(Selection, f32)>,
     values: Vec<Lanes>,
     slot_of_group: Vec<Option<usize>>,
     group_in_slot: Vec<usize>,
@@ -20,11 +20,16 @@ pub(super) struct RowCache {
 impl RowCache {
     /// Forgets all rows but keeps the memory, to serve the active set `rows`.
     pub fn reset(&mut self, kernels: &[Points], weights: &[f64], rows: &[usize]) {
-        let tiles = |(points, &weight): (&Points, &f64)| (Tiles::new(points.matrix(), rows), weight as f32);
-        self.kernels = kernels.iter().zip(weights).map(tiles).collect();
+        self.kernels = kernels
+            .iter()
+            .zip(weights)
+            .map(|(points, &weight)| (points.select(rows), weight as f32))
+            .collect();
         self.rows = rows.to_vec();
         self.slot_of_group = vec![None; rows.len().div_ceil(SOURCES_AT_ONCE)];
         self.values.clear();
+        // Untouched memory costs nothing, and growing would copy every row.
+        self.values.reserve(BUDGET_BYTES / size_of::<Lanes>());
         self.group_in_slot.clear();
         self.next_to_evict = 0;
     }
@@ -53,12 +58,10 @@ impl RowCache {
         let slot_length = SOURCES_AT_ONCE * self.row_length();
         let slot = self.claim_slot(group, keep, slot_length);
         let values = &mut self.values[slot * slot_length..][..slot_length];
-        let last = self.rows.len() - 1;
-        for (points, (tiles, weight)) in kernels.iter().zip(&self.kernels) {
-            let sources = std::array::from_fn(|at| {
-                points.matrix().row(self.rows[(group * SOURCES_AT_ONCE + at).min(last)])
-            });
-            add_kernel_rows(points.kernel(), *weight, tiles, sources, values);
+        let rows =
+            std::array::from_fn(|at| self.rows[(group * SOURCES_AT_ONCE + at).min(self.rows.len() - 1)]);
+        for (points, (active, weight)) in kernels.iter().zip(&self.kernels) {
+            points.add_kernel_rows(rows, active, *weight, values);
         }
     }
 

@@ -5,6 +5,8 @@
 //! bound, runs SMO on the rest, then updates every row's gradient in one threaded kernel product.
 //! Each kernel's K·a is kept, so a new C or new kernel weights start warm at no cost.
 
+use std::hint::select_unpredictable;
+
 use super::Solution;
 use super::active_set::{ActiveSet, Variable};
 use super::row_cache::RowCache;
@@ -194,24 +196,23 @@ impl<'a> Svm<'a> {
     /// The highest gradient of a variable that can rise, and the lowest of one that can fall.
     fn extremes(&self, gradient: &[f64]) -> (f64, f64) {
         (0..gradient.len()).fold((f64::NEG_INFINITY, f64::INFINITY), |(highest, lowest), row| {
-            let rising = if self.can_rise(row) { gradient[row] } else { f64::NEG_INFINITY };
-            let falling = if self.can_fall(row) { gradient[row] } else { f64::INFINITY };
-            (highest.max(rising), lowest.min(falling))
+            let rising = select_unpredictable(self.can_rise(row), gradient[row], f64::NEG_INFINITY);
+            let falling = select_unpredictable(self.can_fall(row), gradient[row], f64::INFINITY);
+            (if rising > highest { rising } else { highest }, if falling < lowest { falling } else { lowest })
         })
     }
 
     /// Shrinking: the free variables, and those at a bound that most want to leave it.
     fn active_rows(&self, gradient: &[f64]) -> Vec<usize> {
-        let [mut free, mut rising, mut falling] = [const { Vec::new() }; 3];
+        let mut kinds = [(); 3].map(|()| Vec::with_capacity(gradient.len()));
         for (row, &gradient) in gradient.iter().enumerate() {
             // Rows often come sorted by locus; ties must not favour one end of the genome.
             let scrambled = (row as u32).wrapping_mul(0x9E37_79B1);
-            match (self.can_rise(row), self.can_fall(row)) {
-                (true, true) => free.push((gradient, scrambled, row)),
-                (true, false) => rising.push((-gradient, scrambled, row)),
-                _ => falling.push((gradient, scrambled, row)),
-            }
+            let (can_rise, can_fall) = (self.can_rise(row), self.can_fall(row));
+            let key = select_unpredictable(can_rise & !can_fall, -gradient, gradient);
+            kinds[usize::from(can_rise) + usize::from(can_rise & can_fall)].push((key, scrambled, row));
         }
+        let [mut falling, mut rising, mut free] = kinds;
         let order = |a: &(f64, u32, usize), b: &(f64, u32, usize)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
         for side in [&mut rising, &mut falling] {
             if side.len() > BOUNDED_PER_SIDE {

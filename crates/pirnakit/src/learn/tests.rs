@@ -18,7 +18,7 @@ fn scores(solution: &Solution, matrices: &[&Matrix]) -> Vec<f64> {
         .expansions
         .iter()
         .zip(matrices)
-        .for_each(|(expansion, matrix)| expansion.add_values(matrix, &mut scores));
+        .for_each(|(expansion, matrix)| expansion.add_values(matrix, None, &mut scores));
     scores
 }
 
@@ -57,7 +57,7 @@ fn the_solver_agrees_with_plain_smo_from_cold_and_warm_starts() {
     let (matrix, labels) = two_classes(1000, 5, 0.7, 1);
     let targets: Vec<f64> = labels.iter().map(|&label| if label { 1.0 } else { -1.0 }).collect();
     for kernel in [Kernel::Rbf { gamma: 0.4 }, Kernel::Linear, Kernel::Polynomial { gamma: 0.1 }] {
-        let points = [Points::new(kernel, &matrix)];
+        let points = [Points::new(kernel, &matrix, None)];
         let mut svm = Svm::two_class(&points, &labels, [1.0, 1.5]);
         for cost in [0.3, 2.0] {
             svm.set_cost(cost);
@@ -77,7 +77,7 @@ fn the_solver_agrees_with_plain_smo_from_cold_and_warm_starts() {
 #[test]
 fn the_one_class_svm_agrees_with_plain_smo_and_leaves_out_nu_of_the_rows() {
     let (matrix, kernel) = (two_classes(900, 4, 0.0, 2).0, Kernel::Rbf { gamma: 0.2 });
-    let points = [Points::new(kernel, &matrix)];
+    let points = [Points::new(kernel, &matrix, None)];
     let mut svm = Svm::one_class(&points, 0.2);
     svm.solve(TOLERANCE, &job()).unwrap();
     assert_close(
@@ -106,7 +106,7 @@ fn solved_at(svm: &mut Svm, weights: &[f64], unit: f64) -> Point {
 #[test]
 fn the_gmkl_gradient_agrees_with_finite_differences() {
     let (views, labels) = three_views();
-    let points = views.each_ref().map(|view| Points::new(Kernel::Rbf { gamma: 0.5 }, view));
+    let points = views.each_ref().map(|view| Points::new(Kernel::Rbf { gamma: 0.5 }, view, None));
     let mut svm = Svm::two_class(&points, &labels, [1.0; 2]);
     let weights = [0.5, 0.3, 0.2];
     for (kernel, slope) in solved_at(&mut svm, &weights, 50.0).gradient.into_iter().enumerate() {
@@ -122,7 +122,7 @@ fn the_gmkl_gradient_agrees_with_finite_differences() {
 #[test]
 fn the_gmkl_optimum_agrees_with_a_grid_over_the_simplex() {
     let (views, labels) = three_views();
-    let points = views.each_ref().map(|view| Points::new(Kernel::Rbf { gamma: 0.5 }, view));
+    let points = views.each_ref().map(|view| Points::new(Kernel::Rbf { gamma: 0.5 }, view, None));
     let mut svm = Svm::two_class(&points, &labels, [1.0; 2]);
     svm.solve(TOLERANCE, &job()).unwrap();
     let unit = svm.objective();
@@ -148,7 +148,7 @@ fn nystrom_recovers_the_true_log_odds() {
     let matrix = two_classes(20_000, 2, 0.0, 3).0;
     let truth: Vec<f64> = matrix.rows().map(|row| f64::from(2.0 * row[0] * row[1] + 0.5)).collect();
     let labels: Vec<bool> = truth.iter().map(|&log_odds| random.random_bool(logistic(log_odds))).collect();
-    let points = [Points::new(Kernel::Rbf { gamma: 0.2 }, &matrix)];
+    let points = [Points::new(Kernel::Rbf { gamma: 0.2 }, &matrix, None)];
     let mut nystrom = Nystrom::new(&points, &labels, [1.0; 2], 60, &mut random);
     nystrom.solve(10.0, &job()).unwrap();
     let solution = nystrom.solution();

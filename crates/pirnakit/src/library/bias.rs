@@ -52,8 +52,13 @@ impl Bias {
     pub fn add(&mut self, bases: &[u8], weight: f64) {
         let Some(bases) = bases.first_chunk::<10>() else { return };
         let (first_u, tenth_a) = (bases[0] == b'T', bases[9] == b'A');
-        let share =
-            |base: u8| f64::from(bases[BODY].iter().map(|&other| u8::from(other == base)).sum::<u8>()) / 8.0;
+        // A bit for each byte that equals the base; compared one by one they would take several times as long.
+        let body = u64::from_le_bytes(std::array::from_fn(|at| bases[BODY][at]));
+        let share = |base: u8| {
+            const ONES: u64 = 0x0101_0101_0101_0101;
+            let differing = (((body ^ (ONES * u64::from(base))) + 0x7f * ONES) >> 7) & ONES;
+            f64::from(8 - (differing.wrapping_mul(ONES) >> 56) as u8) / 8.0
+        };
         self.weight += weight;
         self.squared_weights += weight * weight;
         self.first_u += weight * f64::from(first_u);
@@ -128,33 +133,31 @@ pub(crate) fn without_mirna_tails(mut reads: Vec<(&[u8], u64)>) -> Vec<(&[u8], u
     reads
 }
 
-/// Weights for `reads` under which no family of variants stands out. A deep library holds thousands of
+/// `reads` with weights under which no family of variants stands out. A deep library holds thousands of
 /// miscopied forms of one tRNA half, which share their first bases as no population of piRNAs does.
-fn even_weights(reads: &[(&[u8], u64)]) -> Vec<f64> {
+fn evenly_weighted<'a>(
+    reads: impl Iterator<Item = (&'a [u8], u64)> + Clone,
+) -> impl Iterator<Item = (&'a [u8], f64)> + Clone {
     const FAMILIES: usize = 256;
     const MAX_OVER_MEDIAN: f64 = 4.0;
     let family =
         |bases: &[u8]| bases[1..5].iter().fold(0, |word, &base| word << 2 | usize::from(base_code(base) & 3));
-    let cap = count_cap(reads.iter().map(|read| read.1));
+    let cap = count_cap(reads.clone().map(|read| read.1));
     let mut sums = [0.0; FAMILIES];
-    reads.iter().for_each(|&(bases, count)| sums[family(bases)] += count.min(cap) as f64);
+    reads.clone().for_each(|(bases, count)| sums[family(bases)] += count.min(cap) as f64);
     let mut sorted = sums;
     let most = MAX_OVER_MEDIAN * sorted.select_nth_unstable_by(FAMILIES / 2, f64::total_cmp).1.max(1.0);
-    reads
-        .iter()
-        .map(|&(bases, count)| count.min(cap) as f64 * (most / sums[family(bases)]).min(1.0))
-        .collect()
+    let shares = sums.map(|sum| (most / sum).min(1.0));
+    reads.map(move |(bases, count)| (bases, count.min(cap) as f64 * shares[family(bases)]))
 }
 
 /// The sizes of the piRNAs among `reads`, if their first base shows any: the run of lengths around the
 /// one with the most surplus U that keep a twentieth of that surplus and a third of its strength.
 pub(crate) fn pirna_sizes(reads: &[(&[u8], u64)]) -> Option<RangeInclusive<usize>> {
-    let reads: Vec<_> =
-        reads.iter().copied().filter(|(bases, _)| WIDEST_SIZES.contains(&bases.len())).collect();
-    let weights = even_weights(&reads);
-    let weighted = || reads.iter().map(|read| read.0).zip(weights.iter().copied());
+    let reads = reads.iter().copied().filter(|(bases, _)| WIDEST_SIZES.contains(&bases.len()));
+    let weighted = evenly_weighted(reads);
     let mut by_length = vec![Bias::default(); WIDEST_SIZES.end() + 1];
-    weighted().for_each(|(bases, weight)| by_length[bases.len()].add(bases, weight));
+    weighted.clone().for_each(|(bases, weight)| by_length[bases.len()].add(bases, weight));
     let surplus = |length: usize| by_length[length].first_u - by_length[length].body_u;
     let strength = |length: usize| by_length[length].first_u().strength();
     let peak = PEAK_SIZES.max_by(|&a, &b| surplus(a).total_cmp(&surplus(b)))?;
@@ -165,7 +168,8 @@ pub(crate) fn pirna_sizes(reads: &[(&[u8], u64)]) -> Option<RangeInclusive<usize
     // The tail of the miRNAs may reach 25 nt; piRNAs span several lengths beyond them.
     let core = shortest.max(*PEAK_SIZES.start())..=longest.max(PEAK_SIZES.start() + 2);
     let mut bias = Bias::default();
-    weighted()
+    weighted
+        .clone()
         .filter(|(bases, _)| core.contains(&bases.len()))
         .for_each(|(bases, weight)| bias.add(bases, weight));
     bias.first_u().is_clear().then_some(shortest..=longest)

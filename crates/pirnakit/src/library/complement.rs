@@ -4,6 +4,9 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::signature::{Bar, OVERLAPS, PING_PONG_OVERLAP, Pairs, Signature, damp};
+use crate::runtime::simd::set_bits;
+use crate::search::Filter;
+use crate::sequence::packed::{WORD_BASES, first_bases, opposite_strand, pack};
 
 /// Chance may give a sequence a ping-pong partner this often at most, for a partner to be evidence.
 const MAX_PARTNER_CHANCE: f64 = 0.05;
@@ -11,21 +14,10 @@ const MAX_PARTNER_CHANCE: f64 = 0.05;
 const MAX_OVERLAP_CHANCE: f64 = 0.01;
 const MIN_OVERLAP: usize = 14;
 
-/// Two bits for A, C, T and G, such that a base's partner differs in the higher one.
-#[inline]
-fn code(base: u8) -> u64 {
-    u64::from(base >> 1 & 3)
-}
-
-#[inline]
-fn word(bases: &[u8]) -> u64 {
-    bases.iter().fold(0, |word, &base| word << 2 | code(base))
-}
-
 /// The word that pairs with `bases`.
 #[inline]
 fn opposite_word(bases: &[u8]) -> u64 {
-    bases.iter().rev().fold(0, |word, &base| word << 2 | (code(base) ^ 2))
+    opposite_strand(pack(bases), bases.len())
 }
 
 /// Ping-pong among unambiguous `reads`, each a sequence and its count.
@@ -42,7 +34,7 @@ pub(crate) fn ping_pong(reads: &[(&[u8], u64)]) -> Signature {
     let bars = (PING_PONG_OVERLAP..=OVERLAPS).map(|overlap| {
         let mut paired = Vec::new();
         for (bases, count) in reads() {
-            let target = word(&bases[overlap - PING_PONG_OVERLAP..overlap]) as usize;
+            let target = pack(&bases[overlap - PING_PONG_OVERLAP..overlap]) as usize;
             if starts[target] > 0.0 {
                 paired.extend((targets[target] == 0.0).then_some(target));
                 targets[target] += *count as f64;
@@ -63,7 +55,7 @@ pub(crate) fn ping_pong(reads: &[(&[u8], u64)]) -> Signature {
 /// For each of `sequences`, whether another begins with the complement of its first ten bases.
 /// `None` if the library is so deep that chance gives partners too.
 pub(crate) fn partners(sequences: &[&[u8]]) -> Option<Vec<bool>> {
-    let starts: HashSet<u64> = sequences.iter().map(|bases| word(&bases[..PING_PONG_OVERLAP])).collect();
+    let starts: HashSet<u64> = sequences.iter().map(|bases| pack(&bases[..PING_PONG_OVERLAP])).collect();
     let has_partner = |bases: &[u8]| starts.contains(&opposite_word(&bases[..PING_PONG_OVERLAP]));
     // Reversing the inner bases keeps the composition and the bias at both ends, and loses every true pair.
     let has_one_by_chance = |bases: &[u8]| has_partner(&[0, 8, 7, 6, 5, 4, 3, 2, 1, 9].map(|at| bases[at]));
@@ -75,8 +67,9 @@ pub(crate) fn partners(sequences: &[&[u8]]) -> Option<Vec<bool>> {
 /// The ends of a library's reads, to tell which sequences another read overlaps on the opposite strand.
 pub(crate) struct Antisense {
     /// The bases that must pair: more in a deeper library, to keep chance at bay.
-    pub overlap: usize,
+    overlap: usize,
     opposite_ends: HashSet<u64>,
+    filter: Filter,
 }
 
 impl Antisense {
@@ -92,18 +85,22 @@ impl Antisense {
             long_enough
                 .flat_map(|bases| [&bases[..overlap], &bases[bases.len() - overlap..]].map(opposite_word)),
         );
-        Self { overlap, opposite_ends }
+        let mut filter = Filter::new(opposite_ends.len());
+        opposite_ends.iter().for_each(|&end| filter.insert(end));
+        Self { overlap, opposite_ends, filter }
     }
 
     /// For each of the unambiguous `sequences`, whether the end of a read pairs with it.
     pub fn overlaps(&self, sequences: &[&[u8]]) -> Vec<bool> {
-        let mask = (1 << (2 * self.overlap)) - 1;
+        let (mask, words_per_pack) = (first_bases(self.overlap), WORD_BASES + 1 - self.overlap);
         let is_overlapped = |bases: &&[u8]| {
-            let (head, rest) = bases.split_at(bases.len().min(self.overlap - 1));
-            let mut word = word(head);
-            rest.iter().any(|&base| {
-                word = (word << 2 | code(base)) & mask;
-                self.opposite_ends.contains(&word)
+            let words = (bases.len() + 1).saturating_sub(self.overlap);
+            (0..words).step_by(words_per_pack).any(|first| {
+                let packed = pack(&bases[first..]);
+                let word = |at: usize| packed >> (2 * at) & mask;
+                let likely = (0..words_per_pack.min(words - first))
+                    .fold(0, |likely, at| likely | u64::from(self.filter.may_hold(word(at))) << at);
+                set_bits(likely).any(|at| self.opposite_ends.contains(&word(at)))
             })
         };
         sequences.par_iter().map(is_overlapped).collect()

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::alignments::Alignments;
 use super::sample::{Description, Sample};
 use super::tally::Tally;
-use crate::sequence::{Sequences, base_code};
+use crate::sequence::packed::{WORD_BASES, pack, reverse};
+use crate::sequence::{Sequences, base_code, is_unambiguous};
 use crate::{Error, Result};
 
 /// The reads of one sequence in one sample.
@@ -100,17 +101,9 @@ impl PoolBuilder {
     pub fn finish(self) -> (Pool, Option<Alignments>) {
         let Self { tally, samples, entries: unsorted, mut alignments, aligned_samples } = self;
         let Tally { sequences, counts, .. } = { tally };
-        let mut order: Vec<_> = sequences
-            .iter()
-            .zip(&counts)
-            .zip(0_u32..)
-            .map(|((bases, &count), row)| (Reverse(count), sort_key(bases), row))
-            .collect();
-        order.par_sort_unstable_by(|a, b| {
-            (a.0, a.1).cmp(&(b.0, b.1)).then_with(|| sequences[a.2 as usize].cmp(&sequences[b.2 as usize]))
-        });
+        let order = by_falling_count(&sequences, &counts);
         let mut new_rows = vec![0; order.len()];
-        order.iter().zip(0..).for_each(|(&(.., row), new_row)| new_rows[row as usize] = new_row);
+        order.iter().zip(0..).for_each(|(&row, new_row)| new_rows[row] = new_row);
         alignments.renumber(&new_rows);
 
         // A counting sort by row, filled from the back so that each row's samples stay in order.
@@ -124,14 +117,55 @@ impl PoolBuilder {
             entries[*start] = entry;
         }
         let alignments = (aligned_samples == samples.len()).then_some(alignments);
-        let sequences = order.iter().map(|&(.., row)| &sequences[row as usize]).collect();
-        let totals = order.iter().map(|(count, ..)| count.0).collect();
+        let (sequences, totals) = (sequences.select(&order), order.iter().map(|&row| counts[row]).collect());
         (Pool { sequences, totals, samples, entries, entry_starts }, alignments)
     }
 }
 
-/// The first 32 bases, which settle nearly every comparison without a look at the sequences.
-fn sort_key(bases: &[u8]) -> u64 {
-    let head = &bases[..bases.len().min(32)];
-    head.iter().fold(0, |key, &base| key << 2 | u64::from(base_code(base) & 3)) << (64 - 2 * head.len())
+/// The rows by falling count, and then by their bases.
+fn by_falling_count(sequences: &Sequences, counts: &[u64]) -> Vec<usize> {
+    // The count, the first bases and the row fit one number, and settle nearly every comparison.
+    const COUNT_BITS: u32 = 40;
+    let head = |bases: &[u8]| {
+        let head = &bases[..bases.len().min(WORD_BASES)];
+        if is_unambiguous(head) {
+            return reverse(pack(head), WORD_BASES);
+        }
+        head.iter().fold(0, |key, &base| key << 2 | u64::from(base_code(base) & 3)) << (64 - 2 * head.len())
+    };
+    let key = |row: usize| {
+        let fits = counts[row] < 1 << COUNT_BITS;
+        let head = u128::from(head(&sequences[row]) >> (COUNT_BITS - 32));
+        let rank = u128::from(!counts[row] << (64 - COUNT_BITS)) << 64 | head << 32;
+        (if fits { rank } else { 0 }) | row as u128
+    };
+    let mut keys: Vec<u128> = (0..counts.len()).into_par_iter().map(key).collect();
+    keys.par_sort_unstable();
+    for alike in keys.chunk_by_mut(|one, other| one >> 32 == other >> 32).filter(|alike| alike.len() > 1) {
+        alike.sort_unstable_by_key(|&key| {
+            let row = key as u32 as usize;
+            (Reverse(counts[row]), head(&sequences[row]), &sequences[row])
+        });
+    }
+    keys.into_iter().map(|key| key as u32 as usize).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_order_equals_a_plain_sort() {
+        let random = &mut crate::runtime::seeded(1);
+        let stem = crate::sequence::random_sequence(40, random);
+        let sequences: Sequences = (0..3000)
+            .map(|row| [&stem[..row % 37], &crate::sequence::random_sequence(6, random)].concat())
+            .collect();
+        let counts: Vec<u64> =
+            (0..3000).map(|row| [1, 2, 1 << 20, (1 << 45) + row % 3][row as usize % 4]).collect();
+        let key = |row: usize| (Reverse(counts[row]), &sequences[row]);
+        let mut expected = Vec::from_iter((0..3000).map(key));
+        expected.sort();
+        assert_eq!(Vec::from_iter(by_falling_count(&sequences, &counts).into_iter().map(key)), expected);
+    }
 }

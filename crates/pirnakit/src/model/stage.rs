@@ -43,7 +43,11 @@ impl Stage {
         let mut decisions = vec![self.bias; sample.rows.len()];
         let add_kernels = |sample: &Sample, decisions: &mut [f64]| {
             self.kernels.iter().try_for_each(|(extractor, expansion)| {
-                expansion.add_values(&extractor.extract(sample, context, Role::Unseen)?, decisions);
+                expansion.add_values(
+                    &extractor.extract(sample, context, Role::Unseen)?,
+                    extractor.origin(),
+                    decisions,
+                );
                 Ok(())
             })
         };

@@ -36,12 +36,13 @@ impl Features {
     }
 
     pub fn points(&self, method: &Method, gammas: &[f64]) -> Vec<Points<'_>> {
-        // An earlier stage's log-odds should add to the rest; a Gaussian would flatten their extremes.
-        let kernel = |(extractor, &gamma): (&Extractor, &f64)| {
-            if extractor.is_earlier_score() { Kernel::Linear } else { Kernel::new(method.kernel, gamma) }
+        let points = |((extractor, matrix), &gamma): ((&Extractor, _), &f64)| {
+            // An earlier stage's log-odds should add to the rest; a Gaussian would flatten their extremes.
+            let kernel =
+                if extractor.is_earlier_score() { Kernel::Linear } else { Kernel::new(method.kernel, gamma) };
+            Points::new(kernel, matrix, extractor.origin())
         };
-        let kernels = self.extractors.iter().zip(gammas).map(kernel);
-        kernels.zip(&self.matrices).map(|(kernel, matrix)| Points::new(kernel, matrix)).collect()
+        self.extractors.iter().zip(&self.matrices).zip(gammas).map(points).collect()
     }
 }
 

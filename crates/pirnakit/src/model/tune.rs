@@ -212,7 +212,7 @@ fn cross_validate(
             .expansions
             .iter()
             .zip(&fold.held_out)
-            .for_each(|(expansion, matrix)| expansion.add_values(matrix, &mut scores));
+            .for_each(|(expansion, matrix)| expansion.add_values(matrix, None, &mut scores));
         Ok(scores)
     };
     let by_fold: Vec<Vec<f64>> = folds.par_iter().zip(trainers).map(score_fold).collect::<Result<_>>()?;

@@ -37,19 +37,29 @@ pub enum Reason<'a> {
     Screened(Finding<'a>),
 }
 
+impl Reason<'_> {
+    /// The words of a reason that names nothing.
+    fn fixed_text(&self) -> Option<&'static str> {
+        match self {
+            Self::SequenceOnly => Some("sequence only"),
+            Self::SequenceAndLocation => Some("sequence and location"),
+            Self::LocationOnly => Some("location only"),
+            Self::BelowThreshold => Some("below threshold"),
+            Self::Ambiguous => Some("ambiguous base (N or another IUPAC code)"),
+            Self::NoLocus => Some("no locus"),
+            Self::Length { .. } | Self::Screened(_) => None,
+        }
+    }
+}
+
 impl fmt::Display for Reason<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::SequenceOnly => f.write_str("sequence only"),
-            Self::SequenceAndLocation => f.write_str("sequence and location"),
-            Self::LocationOnly => f.write_str("location only"),
-            Self::BelowThreshold => f.write_str("below threshold"),
             Self::Length { shortest, longest } => {
                 write!(f, "length outside the model's {shortest}-{longest} nt")
             }
-            Self::Ambiguous => f.write_str("ambiguous base (N or another IUPAC code)"),
-            Self::NoLocus => f.write_str("no locus"),
             Self::Screened(finding) => finding.fmt(f),
+            _ => f.write_str(self.fixed_text().unwrap_or_default()),
         }
     }
 }
@@ -74,12 +84,19 @@ impl Verdict<'_> {
 
 /// One line of [`VERDICT_COLUMNS`] for each of `rows`.
 pub fn verdict_rows(rows: &Rows, verdicts: &[Verdict]) -> Tsv {
-    let (mut tsv, mut reason) = (Tsv::default(), String::new());
+    let (mut tsv, mut written) = (Tsv::default(), String::new());
     for ((id, sequence), verdict) in rows.ids.iter().zip(rows.sequences.iter()).zip(verdicts) {
-        reason.clear();
-        write!(reason, "{}", verdict.reason).expect("a String takes any text");
         tsv.text(id).plain(sequence).integer(u8::from(verdict.is_pirna()));
-        tsv.decimal(verdict.probability, 4).decimal(verdict.score, 4).text(&reason).end_row();
+        tsv.decimal(verdict.probability, 4).decimal(verdict.score, 4);
+        match verdict.reason.fixed_text() {
+            Some(text) => tsv.plain(text),
+            None => {
+                written.clear();
+                write!(written, "{}", verdict.reason).expect("a String takes any text");
+                tsv.text(&written)
+            }
+        }
+        .end_row();
     }
     tsv
 }
@@ -124,9 +141,10 @@ impl Tally {
                 _ => judged.push(row),
             }
         }
-        judged
-            .iter()
-            .for_each(|&row| *tally.judged_lengths.entry(rows.sequences[row].len()).or_default() += 1);
+        let mut lengths: Vec<usize> = judged.iter().map(|&row| rows.sequences[row].len()).collect();
+        lengths.sort_unstable();
+        tally.judged_lengths =
+            lengths.chunk_by(usize::eq).map(|equal| (equal[0], equal.len() as u64)).collect();
         let step = judged.len().div_ceil(Self::EXAMPLES).max(1);
         tally.examples = rows.select(&judged.into_iter().step_by(step).collect::<Vec<_>>());
         tally

@@ -37,3 +37,13 @@ pub(super) fn check_override() -> Result<()> {
     let names: Vec<&str> = available().into_iter().map(|(name, _)| name).collect();
     Err(Error::Usage(format!("{OVERRIDE} must be one of {} on this processor", names.join(", "))))
 }
+
+/// The indices of the bits that are set, ascending.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let at = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some(at)
+    })
+}

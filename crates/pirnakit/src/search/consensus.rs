@@ -5,10 +5,11 @@ use std::ops::Range;
 use fearless_simd::{dispatch, prelude::*, u64x8};
 use fearless_simd_macros::simd;
 
-use crate::genome::{Locus, Reference, Strand, WORD_BASES};
-use crate::runtime::simd;
-use crate::search::words::{LOW_BITS, Oriented, first_bases, set_bits};
+use crate::genome::{Locus, Reference, Strand};
+use crate::runtime::simd::{self, set_bits};
+use crate::search::oriented::Oriented;
 use crate::sequence::Ragged;
+use crate::sequence::packed::{LOW_BITS, WORD_BASES, first_bases};
 use crate::{Error, Result};
 
 /// The most mismatches that a search allows.

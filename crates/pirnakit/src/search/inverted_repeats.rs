@@ -8,8 +8,10 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::words::{LOW_BITS, differences, first_bases, hash};
+use super::Filter;
 use crate::genome::{ChromosomeId, NameLookup, Reference};
+use crate::runtime::simd::set_bits;
+use crate::sequence::packed::{WORD_BASES, differences, first_bases, hash, opposite_strand};
 
 const SEED_BASES: u64 = 16;
 /// A word with more partners than this belongs to a satellite.
@@ -65,13 +67,16 @@ pub(crate) fn inverted_repeats(
 ) -> Vec<InvertedRepeat> {
     let Range { start: origin, end } = genome.extent(chromosome);
     let positions = |range: Range<u64>| (origin + range.start).min(end)..(origin + range.end).min(end);
-    let mut partners: Vec<(u32, u64)> =
-        seeds(genome, positions(rights)).map(|(word, at)| (reverse_complement(word), at)).collect();
+    let [mut lefts, mut partners] = [lefts, rights].map(|range| seeds(genome, positions(range)));
+    partners.iter_mut().for_each(|(word, _)| *word = opposite_seed(*word));
+    keep_shared(&mut lefts, &partners);
+    lefts.retain(|&(word, _)| !is_simple_repeat(word));
+    keep_shared(&mut partners, &lefts);
     partners.sort_unstable();
     // Paired positions have the same sum all along a repeat; this holds how far each sum has been tried.
     let mut tried: HashMap<u64, u64> = HashMap::default();
     let mut repeats = Vec::new();
-    for (word, left) in seeds(genome, positions(lefts)) {
+    for (word, left) in lefts {
         let later = &partners[partners.partition_point(|&partner| partner < (word, left + SEED_BASES))..];
         let near = later.iter().take_while(|&&(other, right)| other == word && right - left <= reach);
         if near.clone().nth(MAX_PARTNERS).is_some() {
@@ -92,25 +97,44 @@ pub(crate) fn inverted_repeats(
     repeats
 }
 
-fn reverse_complement(word: u32) -> u32 {
-    let (bits, low) = (!word.reverse_bits(), LOW_BITS as u32);
-    (bits & low) << 1 | bits >> 1 & low
+#[inline]
+fn opposite_seed(word: u32) -> u32 {
+    opposite_strand(word.into(), SEED_BASES as usize) as u32
 }
 
-/// A quarter of the words that begin in `positions`, chosen alike on both strands, and no simple repeats.
-fn seeds(genome: &Reference, positions: Range<u64>) -> impl Iterator<Item = (u32, u64)> {
-    let is_chosen = |word: u32| hash(u64::from(word.min(reverse_complement(word)))) >> 62 == 0;
-    let has_period = |word: u64, period: usize| {
-        let compared = first_bases(SEED_BASES as usize - period);
-        (differences(word, word >> (2 * period)) & compared).count_ones() <= 2
+/// A quarter of the words that begin in `positions`, chosen alike on both strands.
+fn seeds(genome: &Reference, positions: Range<u64>) -> Vec<(u32, u64)> {
+    const AT_ONCE: u64 = 16;
+    let mut seeds = Vec::new();
+    for contig in genome.contigs_in(positions.clone()) {
+        let end = positions.end.min(contig.end + 1 - SEED_BASES);
+        for first in (contig.start.max(positions.start)..end).step_by(AT_ONCE as usize) {
+            let bases = genome.word(first);
+            let (opposite, mut chosen) = (opposite_strand(bases, WORD_BASES), 0);
+            for at in 0..AT_ONCE {
+                let word = ((bases >> (2 * at)) as u32).min((opposite >> (32 - 2 * at)) as u32);
+                chosen |= u64::from(hash(word.into()) >> 62 == 0) << at;
+            }
+            chosen &= (1 << (end - first).min(AT_ONCE)) - 1;
+            seeds.extend(set_bits(chosen).map(|at| ((bases >> (2 * at)) as u32, first + at as u64)));
+        }
+    }
+    seeds
+}
+
+/// Drops nearly all `seeds` whose word is not among the `others`.
+fn keep_shared(seeds: &mut Vec<(u32, u64)>, others: &[(u32, u64)]) {
+    let mut filter = Filter::new(others.len());
+    others.iter().for_each(|&(word, _)| filter.insert(word.into()));
+    seeds.retain(|&(word, _)| filter.may_hold(word.into()));
+}
+
+/// The same on both strands.
+fn is_simple_repeat(word: u32) -> bool {
+    let breaks = |period: usize| {
+        differences(word.into(), u64::from(word) >> (2 * period)) & first_bases(SEED_BASES as usize - period)
     };
-    let contigs = genome.contigs_in(positions.clone()).iter();
-    contigs
-        .flat_map(move |contig| {
-            contig.start.max(positions.start)..positions.end.min(contig.end + 1 - SEED_BASES)
-        })
-        .map(|at| (genome.word(at) as u32, at))
-        .filter(move |&(word, _)| is_chosen(word) && !(1..=6).any(|period| has_period(word.into(), period)))
+    (1..=6).any(|period| breaks(period).count_ones() <= 2)
 }
 
 /// The best-scoring arms around the seeds at `left` and `right`, and their score.

@@ -43,10 +43,18 @@ pub fn base_code(base: u8) -> u8 {
 }
 
 /// Whether a normalised sequence holds only A, C, G and T.
-#[inline]
+#[inline(always)]
 pub fn is_unambiguous(sequence: &[u8]) -> bool {
-    // Without an early exit the compiler turns this into vector comparisons.
-    sequence.iter().fold(true, |all, &b| all & ((b == b'A') | (b == b'C') | (b == b'G') | (b == b'T')))
+    // Without an early exit, sixteen letters take a few vector comparisons.
+    #[inline(always)]
+    fn are_bases(letters: &[u8]) -> bool {
+        letters.iter().fold(true, |all, &b| all & ((b == b'A') | (b == b'C') | (b == b'G') | (b == b'T')))
+    }
+    let (Some(first), Some(last)) = (sequence.first_chunk::<16>(), sequence.last_chunk::<16>()) else {
+        return are_bases(sequence);
+    };
+    let middle = sequence[16..sequence.len().max(17) - 1].as_chunks::<16>().0;
+    middle.iter().fold(are_bases(first) & are_bases(last), |all, part| all & are_bases(part))
 }
 
 /// The other strand, read 5′ to 3′.

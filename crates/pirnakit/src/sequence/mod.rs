@@ -4,11 +4,12 @@
 
 mod bases;
 mod kmers;
+pub(crate) mod packed;
 mod ragged;
 
 pub(crate) use bases::holds_bases;
 pub use bases::{AMBIGUOUS, BASES, NotNucleotide, base_code, is_unambiguous, normalise, reverse_complement};
-pub(crate) use kmers::{kmer_codes, kmer_text, recent_bases};
+pub(crate) use kmers::{kmer_codes, kmer_runs, kmer_text};
 pub use ragged::Ragged;
 
 /// Normalised sequences, stored end to end.

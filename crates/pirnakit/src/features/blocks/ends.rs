@@ -19,6 +19,7 @@ pub type FirstBase = Positions<1, 0>;
 impl<const FIVE_PRIME: usize, const THREE_PRIME: usize> FeatureBlock for Positions<FIVE_PRIME, THREE_PRIME> {
     const NAME: &'static str = if THREE_PRIME == 0 { "first-base" } else { "ends" };
     const LEARNS: bool = false;
+    const SPARSE: bool = true;
 
     fn fit(_: &Rows, _: &Context) -> Result<Self> {
         Ok(Self)

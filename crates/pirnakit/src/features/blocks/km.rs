@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::features::{Context, FeatureBlock, Matrix};
 use crate::io::Rows;
-use crate::sequence::{is_unambiguous, kmer_codes, kmer_text, normalise};
+use crate::runtime::simd::set_bits;
+use crate::sequence::{is_unambiguous, kmer_codes, kmer_runs, kmer_text, normalise};
 use crate::{Error, Result};
 
 const CHOSEN: usize = 32;
@@ -53,6 +54,7 @@ fn parse_kmer(text: &String) -> Result<(usize, u32)> {
 impl FeatureBlock for Km {
     const NAME: &'static str = "km";
     const STANDARDISED: bool = false;
+    const SPARSE: bool = true;
 
     fn fit(training: &Rows, context: &Context) -> Result<Self> {
         let mut kmers: Vec<_> = context.settings.kmers.iter().map(parse_kmer).collect::<Result<_>>()?;
@@ -88,8 +90,13 @@ impl FeatureBlock for Km {
             features[0] = f32::from(sequence.first() == Some(&b'T'));
             for (k, columns) in &tables {
                 let each = 1.0 / (sequence.len() + 1).saturating_sub(*k) as f32;
-                let found = kmer_codes(sequence, *k).map(|code| columns[code as usize] as usize);
-                found.filter(|&column| column > 0).for_each(|column| features[column] += each);
+                // Noting the few counted k-mers as bits spares a branch that no processor can predict.
+                for run in kmer_runs(sequence, *k) {
+                    let counted =
+                        run.codes().rfold(0, |bits, code| 2 * bits + u64::from(columns[code as usize] > 0));
+                    set_bits(counted)
+                        .for_each(|at| features[columns[run.code(at) as usize] as usize] += each);
+                }
             }
         }))
     }

@@ -7,7 +7,7 @@ use crate::Result;
 use crate::features::memory::distinct_labelled;
 use crate::features::{Context, FeatureBlock, Matrix};
 use crate::io::Rows;
-use crate::sequence::{kmer_codes, recent_bases};
+use crate::sequence::{AMBIGUOUS, base_code, kmer_codes};
 
 const LENGTHS: [usize; 5] = [3, 4, 5, 6, 8];
 /// Added to both counts of a k-mer, which pulls the odds of a rare one towards even.
@@ -59,7 +59,9 @@ pub struct KmerOdds {
 #[inline]
 fn write_means(sequence: &[u8], features: &mut [f32], value: impl Fn(usize, usize) -> f32) {
     let (mut sums, mut counts) = ([0.0; LENGTHS.len()], [0_u32; LENGTHS.len()]);
-    for (recent, run) in recent_bases(sequence) {
+    let (mut recent, mut run) = (0_u32, 0);
+    for base in sequence.iter().map(|&base| base_code(base)) {
+        (recent, run) = (recent << 2 | u32::from(base & 3), if base == AMBIGUOUS { 0 } else { run + 1 });
         for (at, k) in LENGTHS.into_iter().enumerate() {
             if run >= k {
                 sums[at] += value(at, recent as usize % (1 << (2 * k)));

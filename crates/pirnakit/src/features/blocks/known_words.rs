@@ -9,7 +9,8 @@ use crate::Result;
 use crate::features::memory::{distinct_labelled, is_hidden_in_training};
 use crate::features::{Context, FeatureBlock, Matrix};
 use crate::io::Rows;
-use crate::sequence::kmer_codes;
+use crate::sequence::kmer_runs;
+use crate::sequence::packed::hash;
 
 /// Odd, so that no word is its own reverse complement.
 const WORD: usize = 13;
@@ -34,14 +35,11 @@ impl KnownWords {
     #[inline]
     fn flags_of(&self, sequence: &[u8], salt: u32) -> impl Iterator<Item = usize> {
         let slots = 2 * self.seen.len() as u64;
-        kmer_codes(sequence, WORD).map(move |code| {
-            let reversed = (!code).reverse_bits() >> (32 - 2 * WORD);
-            let other_strand = (reversed & 0x5555_5555) << 1 | (reversed >> 1 & 0x5555_5555);
-            let hash = u64::from(code.min(other_strand) | salt << (2 * WORD))
-                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-                >> 32;
+        let flag = move |(code, other_strand): (u32, u32)| {
+            let hash = hash(u64::from(code.min(other_strand) | salt << (2 * WORD))) >> 32;
             4 * ((hash * slots) >> 32) as usize + usize::from(code > other_strand)
-        })
+        };
+        kmer_runs(sequence, WORD).flat_map(|run| run.codes().zip(run.opposite().codes().rev())).map(flag)
     }
 
     fn own_flags(&self, sequence: &[u8], label: bool, flags: &mut Vec<usize>) {

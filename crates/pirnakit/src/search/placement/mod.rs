@@ -3,10 +3,10 @@
 //! The hits are those of `bowtie -v 1 -a --best --strata`. Exact hits are sought first, and one mismatch
 //! only for the reads that have none, so every hit found is a best hit.
 
-mod filter;
 mod found;
 mod scan;
 mod seed;
+mod sieve;
 mod table;
 #[cfg(test)]
 mod tests;

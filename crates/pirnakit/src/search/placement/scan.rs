@@ -5,13 +5,14 @@ use std::ops::Range;
 use fearless_simd::{Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::filter::{BLOCK, Sieve};
 use super::found::{Found, TileHit};
+use super::sieve::{BLOCK, Sieve};
 use super::table::{Entry, Table};
-use crate::genome::{Reference, Strand, WORD_BASES};
-use crate::runtime::simd;
-use crate::search::words::{Oriented, first_bases, set_bits};
+use crate::genome::{Reference, Strand};
+use crate::runtime::simd::{self, set_bits};
+use crate::search::oriented::Oriented;
 use crate::sequence::Sequences;
+use crate::sequence::packed::{WORD_BASES, first_bases};
 
 /// A bucket this large is tested once for all positions of a tile that have the same bases.
 const CROWDED: usize = 48;
@@ -107,26 +108,31 @@ impl<'a> Scan<'a> {
 fn scan<S: Simd>(simd: S, scan: &Scan, found: &mut Found) {
     let Scan { reference, table, ref tile, .. } = *scan;
     let reach_back = table.seed.reach_back() as u64;
-    let (mut sieve, mut candidates, mut crowded) =
+    let (mut sieve, mut buckets, mut crowded) =
         (Sieve::new(&table.filter, table.seed), Vec::new(), Vec::new());
     for contig in reference.contigs_in(tile.clone()) {
         let end = (tile.end + reach_back).min((contig.end + 1).saturating_sub(table.seed.span as u64));
         for start in (tile.start.max(contig.start)..end).step_by(BLOCK) {
             let passed = sieve.pass(simd, reference, start, BLOCK.min((end - start) as usize));
-            candidates.clear();
-            candidates.extend(passed.iter().map(|&offset| {
+            buckets.clear();
+            for &offset in passed {
                 let frame_start = start + u64::from(offset) - reach_back;
                 let frame = reference.word(frame_start);
-                Candidate { frame, frame_start, contig, bucket: table.bucket(frame) }
-            }));
-            // Reading each bucket's head without a branch on it fetches them all side by side.
-            let heads = candidates.iter().filter_map(|candidate| candidate.bucket.first());
-            std::hint::black_box(heads.fold(0, |any, entry| any | entry.sequence));
-            for candidate in &candidates {
-                if candidate.bucket.len() < CROWDED {
-                    scan.verify(candidate, &mut found.single);
-                } else {
-                    crowded.push(*candidate);
+                buckets.push((table.bucket(frame), frame, frame_start));
+            }
+            for buckets in buckets.chunks(64) {
+                let mut likely = 0;
+                for (bucket, frame, _) in buckets.iter().rev() {
+                    likely = 2 * likely + u64::from(table.may_fit(simd, bucket, *frame));
+                }
+                for at in set_bits(likely) {
+                    let (ref bucket, frame, frame_start) = buckets[at];
+                    let candidate = Candidate { frame, frame_start, contig, bucket: table.entries(bucket) };
+                    if candidate.bucket.len() < CROWDED {
+                        scan.verify(&candidate, &mut found.single);
+                    } else {
+                        crowded.push(candidate);
+                    }
                 }
             }
         }

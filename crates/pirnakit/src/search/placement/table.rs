@@ -1,16 +1,26 @@
 //! The index of the reads: a filter that rejects most genome positions, and buckets behind it.
 
-use super::filter::Filter;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::{prelude::*, u64x8};
+
 use super::seed::Seed;
-use crate::genome::{Strand, WORD_BASES};
-use crate::search::words::{Oriented, differences, first_bases, hash};
+use crate::genome::Strand;
+use crate::search::Filter;
+use crate::search::oriented::Oriented;
 use crate::sequence::Sequences;
+use crate::sequence::packed::{LOW_BITS, WORD_BASES, differences, first_bases, hash};
+
+/// So many entries are tested without a branch; few buckets hold more.
+const GLANCED: usize = 4;
 
 /// One strand of one read, under one shift of the seed.
 ///
 /// All entries are laid in the same *frame*, the 32 bases that begin [`Seed::reach_back`] before the
 /// seed, so that one word of the genome tests a whole bucket.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Entry {
     bases: u64,
     pub sequence: u32,
@@ -93,7 +103,7 @@ impl Table {
             total += *size;
             *size = total;
         }
-        table.entries = vec![Entry::default(); total as usize];
+        table.entries = vec![Entry::default(); total as usize + GLANCED];
         for_each_batch(sequences, members, seed, |batch| {
             for entry in batch {
                 let bucket = table.bucket_index(entry.bases);
@@ -116,9 +126,28 @@ impl Table {
 
     /// The entries whose seed may be the one in `frame`.
     #[inline(always)]
-    pub fn bucket(&self, frame: u64) -> &[Entry] {
+    pub fn bucket(&self, frame: u64) -> Range<u32> {
         let bucket = self.bucket_index(frame);
-        &self.entries[self.bucket_starts[bucket] as usize..self.bucket_starts[bucket + 1] as usize]
+        self.bucket_starts[bucket]..self.bucket_starts[bucket + 1]
+    }
+
+    #[inline(always)]
+    pub fn entries(&self, bucket: &Range<u32>) -> &[Entry] {
+        &self.entries[bucket.start as usize..bucket.end as usize]
+    }
+
+    /// False only if no entry of `bucket` fits `frame`: the vector twin of [`Entry::fits`]. It has no branch to
+    /// mispredict, so the cache misses of many buckets overlap.
+    #[inline(always)]
+    pub fn may_fit<S: Simd>(&self, simd: S, bucket: &Range<u32>, frame: u64) -> bool {
+        const FIRST_WORDS: u64 = 0b0101_0101;
+        let words =
+            u64x8::from_slice(simd, bytemuck::cast_slice(&self.entries[bucket.start as usize..][..GLANCED]));
+        let (margins, all) = (words.slide_within_blocks::<1>(words) >> 48, u64x8::splat(simd, u64::MAX));
+        let bits = words ^ frame;
+        let differing = (bits | bits >> 1) & LOW_BITS & all << (margins & 63) & all >> (margins >> 8 & 63);
+        let fitting = (differing & ((differing - 1) | !self.tolerated)).simd_eq(0).to_bitmask();
+        (fitting & FIRST_WORDS != 0) | (bucket.end - bucket.start > GLANCED as u32)
     }
 }
 
@@ -128,10 +157,9 @@ fn for_each_batch(sequences: &Sequences, members: &[u32], seed: Seed, mut file: 
     for members in members.chunks(256) {
         batch.clear();
         for &member in members {
-            for reversed in [false, true] {
-                let read = Oriented { sequence: &sequences[member as usize], reversed };
-                push_entries(read, member, seed, &mut batch);
-            }
+            let sequence = &sequences[member as usize];
+            push_entries(Oriented { sequence, reversed: false }, member, seed, &mut batch);
+            push_entries(Oriented { sequence, reversed: true }, member, seed, &mut batch);
         }
         file(&batch);
     }

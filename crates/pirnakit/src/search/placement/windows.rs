@@ -9,8 +9,8 @@ use super::found::Found;
 use super::{Placement, Source, tile_positions};
 use crate::genome::{ChromosomeId, Locus, Strand};
 use crate::runtime::seeded;
-use crate::search::words::hash;
 use crate::sequence::Ragged;
+use crate::sequence::packed::hash;
 use crate::{Job, Result};
 
 /// One of the best hits of a sequence, on its [`Window`]'s chromosome.

@@ -2,42 +2,46 @@
 
 use std::sync::LazyLock;
 
+use fearless_simd::prelude::*;
+
 use super::{Class, Finding};
-use crate::genome::{WORD_BASES, pack};
+use crate::runtime::simd::set_bits;
 use crate::search::KITS;
-use crate::search::words::{differences, first_bases};
+use crate::sequence::packed::{WORD_BASES, differences, first_bases, pack, words_from};
 
 /// The bases of an adapter that must show at the end of a read, and those that must show inside it. Either
 /// occurs by chance in about one sequence in 100,000.
 const ADAPTER_AT_END: usize = 10;
 const ADAPTER_INSIDE: usize = 12;
-/// The bases of an adapter's start that the quick test looks at.
-const OPENING: usize = 7;
 
 const LONGEST_UNIT: usize = 6;
 const SHORTEST_REPEAT: usize = 15;
 /// A simple repeat may break its period at one base in this many. One substitution breaks it twice.
 const BASES_PER_BREAK: usize = 8;
 
-static OPENS_AN_ADAPTER: LazyLock<[bool; 1 << (2 * OPENING)]> = LazyLock::new(|| {
-    let mut opens = [false; 1 << (2 * OPENING)];
-    KITS.iter().for_each(|kit| opens[pack(&kit.adapter[..OPENING]) as usize] = true);
-    opens
-});
+/// The first bases of each kit's adapter.
+static OPENINGS: LazyLock<[u32; KITS.len()]> =
+    LazyLock::new(|| std::array::from_fn(|kit| pack(&KITS[kit].adapter[..ADAPTER_AT_END]) as u32));
 
 /// The kit whose adapter begins earliest in `sequence`.
 #[inline(always)]
-pub(super) fn adapter(sequence: &[u8]) -> Option<Finding<'static>> {
-    const STARTS_PER_WORD: usize = WORD_BASES - OPENING;
-    let (opens, starts) = (&*OPENS_AN_ADAPTER, (sequence.len() + 1).saturating_sub(ADAPTER_AT_END));
+pub(super) fn adapter<S: Simd>(simd: S, sequence: &[u8]) -> Option<Finding<'static>> {
+    const STARTS_PER_WORD: usize = WORD_BASES + 1 - ADAPTER_AT_END;
+    let (openings, starts) = (&*OPENINGS, (sequence.len() + 1).saturating_sub(ADAPTER_AT_END));
     for first in (0..starts).step_by(STARTS_PER_WORD) {
-        let word = pack(&sequence[first..]);
-        for start in first..starts.min(first + STARTS_PER_WORD) {
-            if opens[(word >> (2 * (start - first)) & first_bases(OPENING)) as usize] {
-                let seen = &sequence[start..sequence.len().min(start + ADAPTER_INSIDE)];
-                if let Some(kit) = KITS.iter().find(|kit| kit.adapter.starts_with(seen)) {
-                    return Some(Finding { class: Class::Adapter, gene: Some(kit.name) });
-                }
+        let (word, mut opening) = (pack(&sequence[first..]), 0);
+        for half in [0, 16] {
+            let words = words_from(simd, word >> (2 * half)) & first_bases(ADAPTER_AT_END) as u32;
+            let mut is_known = words.simd_eq(openings[0]);
+            for &other in &openings[1..] {
+                is_known |= words.simd_eq(other);
+            }
+            opening |= is_known.to_bitmask() << half;
+        }
+        for start in set_bits(opening).take_while(|&at| at < STARTS_PER_WORD.min(starts - first)) {
+            let seen = &sequence[first + start..sequence.len().min(first + start + ADAPTER_INSIDE)];
+            if let Some(kit) = KITS.iter().find(|kit| kit.adapter.starts_with(seen)) {
+                return Some(Finding { class: Class::Adapter, gene: Some(kit.name) });
             }
         }
     }
@@ -52,12 +56,14 @@ pub(super) fn low_complexity(sequence: &[u8]) -> Option<Finding<'static>> {
         return None;
     }
     let mut breaks = [0; LONGEST_UNIT];
-    for start in (0..sequence.len()).step_by(STEP) {
-        let word = pack(&sequence[start..]);
+    let mut rest = sequence;
+    while !rest.is_empty() {
+        let (word, step) = (pack(rest), if rest.len() <= WORD_BASES { rest.len() } else { STEP });
         for (unit, breaks) in (1..).zip(&mut breaks) {
-            let compared = (sequence.len() - start).saturating_sub(unit).min(STEP);
+            let compared = (rest.len() - unit).min(step);
             *breaks += (differences(word, word >> (2 * unit)) & first_bases(compared)).count_ones() as usize;
         }
+        rest = &rest[step..];
     }
     let unit =
         (1..=LONGEST_UNIT).find(|unit| breaks[unit - 1] <= (sequence.len() - unit) / BASES_PER_BREAK)?;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
+use fearless_simd::Simd;
 use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
@@ -64,16 +65,16 @@ impl Catalogue<'_> {
 
     /// The gene that at least three quarters of `sequence` come from, and the score of the match.
     #[inline(always)]
-    pub fn find(&self, sequence: &[u8]) -> Option<(usize, Finding<'_>)> {
+    pub fn find<S: Simd>(&self, simd: S, sequence: &[u8]) -> Option<(usize, Finding<'_>)> {
         if sequence.len() < self.least_score {
             return None;
         }
-        let chain = Chain::best(&self.kmers, sequence);
+        let chain = Chain::best(simd, &self.kmers, sequence);
         let score = chain.score();
         if score < self.least_score || 4 * chain.length() < 3 * sequence.len() {
             return None;
         }
-        if score < sequence.len() && Chain::best(&self.spared, sequence).score() > score {
+        if score < sequence.len() && Chain::best(simd, &self.spared, sequence).score() > score {
             return None;
         }
         // A gene's k-mers carry its own label or those of earlier relatives, so the latest fits best.

@@ -1,8 +1,10 @@
 //! Matching a sequence against genes of which only the k-mers are known.
 
-use super::kmers::{K, KmerSet, kmer_at};
-use crate::genome::{WORD_BASES, pack};
-use crate::search::words::{first_bases, set_bits};
+use fearless_simd::{prelude::*, u64x8};
+
+use super::kmers::{K, KmerSet, LANES, kmer_at};
+use crate::runtime::simd::set_bits;
+use crate::sequence::packed::{WORD_BASES, pack};
 
 /// The shortest match that counts.
 pub(super) const SHORTEST_MATCH: usize = 18;
@@ -33,11 +35,11 @@ pub(super) struct Chain {
 impl Chain {
     /// The best-scoring chain in a sequence of more than [`K`] bases; an empty one if there is none.
     #[inline(always)]
-    pub fn best(set: &KmerSet, sequence: &[u8]) -> Self {
+    pub fn best<S: Simd>(simd: S, set: &KmerSet, sequence: &[u8]) -> Self {
         let mut search = Search { set, sequence, best: Self::default() };
-        search.try_whole_kmers();
+        search.try_whole_kmers(simd);
         if search.best.score() + TAIL < sequence.len() && sequence.len() <= 2 * K + 1 + TAIL {
-            search.try_central_edit();
+            search.try_central_edit(simd);
         }
         search.best
     }
@@ -97,6 +99,23 @@ impl Chain {
     }
 }
 
+/// The three ways to change each base of a k-mer, and a blank vector's worth after them.
+struct Edits {
+    flips: [u64; 3 * K + LANES],
+    /// The bases after the changed one, which move if that one was skipped.
+    later: [u64; 3 * K + LANES],
+}
+
+static EDITS: Edits = {
+    let (mut edits, mut edit) = (Edits { flips: [0; _], later: [0; _] }, 0);
+    while edit < 3 * K {
+        edits.flips[edit] = (edit as u64 % 3 + 1) << (2 * (edit / 3));
+        edits.later[edit] = u64::MAX << (2 * (edit / 3 + 1));
+        edit += 1;
+    }
+    edits
+};
+
 struct Search<'a> {
     set: &'a KmerSet<'a>,
     sequence: &'a [u8],
@@ -105,15 +124,18 @@ struct Search<'a> {
 
 impl Search<'_> {
     #[inline(always)]
-    fn try_whole_kmers(&mut self) {
-        let (mut kmer, mut reached) = (kmer_at(self.sequence, 0) << 2, 0);
-        for (batch, letters) in self.sequence[K - 1..].chunks(32).enumerate() {
-            // The look-ups of a batch do not wait for one another.
-            let mut held: u64 = 0;
-            for (at, &letter) in letters.iter().enumerate() {
-                kmer = kmer >> 2 | (pack(&[letter]) as u32) << 30;
-                held |= u64::from(self.set.holds(kmer)) << at;
-            }
+    fn try_whole_kmers<S: Simd>(&mut self, simd: S) {
+        let shifts = u64x8::from_slice(simd, &std::array::from_fn::<_, LANES, _>(|lane| 2 * lane as u64));
+        let mut reached = 0;
+        for (batch, ends) in self.sequence[K - 1..].chunks(32).enumerate() {
+            let bases = &self.sequence[32 * batch..];
+            let halves = [pack(bases), if ends.len() > K { pack(&bases[K..]) } else { 0 }];
+            let held = self.set.held(
+                simd,
+                ends.len(),
+                #[inline(always)]
+                |first| u64x8::splat(simd, halves[first / K] >> (2 * (first % K))) >> shifts,
+            );
             // One k-mer alone is most likely the filter's error.
             let mut pairs = held & held >> 1;
             while pairs != 0 {
@@ -131,26 +153,29 @@ impl Search<'_> {
 
     /// An edit in the middle of a short sequence leaves no two k-mers whole, so each is tried in turn.
     #[inline(always)]
-    fn try_central_edit(&mut self) {
-        let opening = kmer_at(self.sequence, 0);
-        for (skipped, shortest, tail) in
-            [(false, SHORTEST_MATCH + PENALTIES[0], TAIL), (true, SHORTEST_SKIPPING, 0)]
-        {
-            if self.sequence.len() < shortest {
-                break;
+    fn try_central_edit<S: Simd>(&mut self, simd: S) {
+        let (opening, length) = (u64::from(kmer_at(self.sequence, 0)), self.sequence.len());
+        let mut found = [(false, SHORTEST_MATCH + PENALTIES[0], TAIL, 0), (true, SHORTEST_SKIPPING, 0, 0)];
+        for (skipped, shortest, tail, held) in &mut found {
+            let (first, next) =
+                (3 * length.saturating_sub(K + 1 + *tail), opening << (2 * u32::from(*skipped)));
+            if length >= *shortest && first < 3 * K {
+                *held = self.set.held(
+                    simd,
+                    3 * K - first,
+                    #[inline(always)]
+                    |at| {
+                        let load = |table: &[u64]| u64x8::from_slice(simd, &table[first + at..][..LANES]);
+                        (load(&EDITS.later) & (opening ^ next)) ^ opening ^ load(&EDITS.flips)
+                    },
+                ) << first;
             }
-            let variant = |at: usize, flip: u32| {
-                let moved = if skipped { !first_bases(at + 1) as u32 } else { 0 };
-                (opening & !moved | opening << 2 & moved) ^ flip << (2 * at)
-            };
-            let mut held = 0;
-            for at in self.sequence.len().saturating_sub(K + 1 + tail)..K {
-                for flip in 1..4 {
-                    held |= u64::from(self.set.holds(variant(at, flip))) << (4 * at + flip as usize);
-                }
-            }
-            for index in set_bits(held) {
-                let seed = Chain::of_kmer(variant(index / 4, index as u32 % 4), 0).charged(skipped);
+        }
+        for (skipped, .., held) in found {
+            let next = opening << (2 * u32::from(skipped));
+            for edit in set_bits(held) {
+                let variant = (EDITS.later[edit] & (opening ^ next)) ^ opening ^ EDITS.flips[edit];
+                let seed = Chain::of_kmer(variant as u32, 0).charged(skipped);
                 let seed = Chain { end: K - usize::from(skipped), ..seed };
                 if self.step::<false>(seed).is_some() {
                     self.grow_from(seed);
@@ -158,8 +183,8 @@ impl Search<'_> {
             }
         }
         // An edit just past the opening k-mer leaves only that one whole.
-        if self.set.holds(opening) {
-            self.grow_from(Chain::of_kmer(opening, 0));
+        if self.set.holds(opening as u32) {
+            self.grow_from(Chain::of_kmer(opening as u32, 0));
         }
     }
 

@@ -101,14 +101,14 @@ impl Screen {
 }
 
 #[simd]
-fn check<'a, S: Simd>(_: S, screen: &'a Screen, sequence: &[u8]) -> Option<Finding<'a>> {
-    if let Some(finding) = artefacts::adapter(sequence).or(artefacts::low_complexity(sequence)) {
+fn check<'a, S: Simd>(simd: S, screen: &'a Screen, sequence: &[u8]) -> Option<Finding<'a>> {
+    if let Some(finding) = artefacts::adapter(simd, sequence).or(artefacts::low_complexity(sequence)) {
         return Some(finding);
     }
     // Of equal matches the last wins, so the user's own name for a gene comes before ours.
     let mut best = (0, None);
     for catalogue in &screen.catalogues {
-        if let Some((score, finding)) = catalogue.find(sequence).filter(|found| found.0 >= best.0) {
+        if let Some((score, finding)) = catalogue.find(simd, sequence).filter(|found| found.0 >= best.0) {
             best = (score, Some(finding));
         }
     }
