@@ -54,12 +54,15 @@ def test_the_workflow_writes_the_bytes_of_one_run_and_spares_other_files(pirnaki
     finish(snakemake(tmp_path, references, "--cores=2"))
     assert_same_as_one_run(pirnakit, tmp_path, references)
 
-    (tmp_path / "results" / "notes.txt").write_text("mine")
+    own = [tmp_path / "results" / name for name in ("notes.txt", "counts/deseq.R", "tracks/session.xml")]
+    for file in own:
+        file.write_text("mine")
     sheet = tmp_path / "sheet.csv"
     sheet.write_bytes(sheet.read_bytes().replace(b"piwi", b"aub"))
     log = finish(snakemake(tmp_path, references, "--cores=2"))
     assert log.count("rule prepare:") == 1
-    assert (tmp_path / "results" / "notes.txt").read_text() == "mine"
+    assert [file.read_text() for file in own] == ["mine"] * 3
+    assert not list((tmp_path / "results" / "tracks").glob("piwi*"))
     assert_same_as_one_run(pirnakit, tmp_path, references)
 
 
