@@ -5,6 +5,7 @@ pub(crate) mod density;
 mod formats;
 mod located;
 mod measure;
+mod record;
 pub(crate) mod verdict;
 
 use std::ops::Range;
@@ -12,7 +13,8 @@ use std::ops::Range;
 pub(crate) use candidates::Densities;
 pub(crate) use formats::{bed, gff3, table};
 pub use located::write_clusters;
-pub(crate) use measure::{Cluster, Kind, Measured, Rule, Support};
+pub(crate) use measure::{Measured, Support};
+pub(crate) use record::{Cluster, Kind, Rule};
 
 use self::density::Bin;
 use crate::genome::{ChromosomeId, Reference};

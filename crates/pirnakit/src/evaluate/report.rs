@@ -123,6 +123,11 @@ impl Evaluation {
         Self { metrics: methods[0].metrics, positives, negatives, protocol, methods, baselines, notes }
     }
 
+    /// How the rule "starts with U" did.
+    pub(crate) fn starts_with_u(&self) -> &Outcome {
+        &self.baselines[0]
+    }
+
     fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
         self.methods.iter().chain(&self.baselines)
     }

@@ -181,7 +181,6 @@ fn create_parent(path: &Path) -> std::io::Result<()> {
 /// Users' `texts` as names that are safe in a path, a URL or a column, and that differ even without regard to case.
 pub(crate) fn safe_names<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     const LONGEST: usize = 100;
-    let mut taken = hashbrown::HashSet::new();
     let safe_name = |text: &str| {
         let keep = |(at, letter): (usize, char)| {
             if letter.is_ascii_alphanumeric() || (at > 0 && matches!(letter, '.' | '-')) {
@@ -190,11 +189,19 @@ pub(crate) fn safe_names<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<St
                 '_'
             }
         };
-        let stem: String = text.chars().take(LONGEST).enumerate().map(keep).collect();
-        let mut names = std::iter::once(stem.clone()).chain((2..).map(|copy| format!("{stem}_{copy}")));
-        names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+        text.chars().take(LONGEST).enumerate().map(keep).collect()
     };
-    texts.into_iter().map(safe_name).collect()
+    distinct_names(texts.into_iter().map(safe_name), str::to_lowercase)
+}
+
+/// `names`, with `_2`, `_3`, … after each whose `key` an earlier one has.
+pub(crate) fn distinct_names(names: impl Iterator<Item = String>, key: fn(&str) -> String) -> Vec<String> {
+    let mut taken = hashbrown::HashSet::new();
+    let distinct = |stem: String| {
+        let mut names = std::iter::once(stem.clone()).chain((2..).map(|copy| format!("{stem}_{copy}")));
+        names.find(|name| taken.insert(key(name))).unwrap_or_default()
+    };
+    names.map(distinct).collect()
 }
 
 #[cfg(test)]

@@ -23,7 +23,7 @@ pub(crate) use alignments::{AlignedRead, AlignmentReader};
 pub use annotation::{Annotation, FeatureKind};
 pub use assembly_file::read_assembly;
 pub(crate) use fastx::FastxReader;
-pub(crate) use folder::{StagedFolder, safe_names};
+pub(crate) use folder::{StagedFolder, distinct_names, safe_names};
 pub use input::Input;
 pub(crate) use lines::Lines;
 pub use output::{Output, refuse_overwrite};

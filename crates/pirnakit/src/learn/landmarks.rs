@@ -1,7 +1,7 @@
 //! Landmarks for the Nyström approximation: k-means centres (Zhang, Tsang and Kwok 2008).
 //!
-//! Centres approximate a kernel better than sampled rows do, and they are averages, so a model does
-//! not hold its training sequences.
+//! Centres approximate a kernel better than sampled rows do. They do not hide the training rows: the
+//! centre of one row is that row.
 
 use rand::seq::index;
 use rayon::prelude::*;

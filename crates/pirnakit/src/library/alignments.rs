@@ -1,10 +1,9 @@
 //! The places that an aligner gave to distinct sequences.
 
-use hashbrown::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::genome::{ChromosomeId, ChromosomeNames, Locus, Reference, Strand};
+use crate::genome::{ChromosomeId, ChromosomeNames, Locus, NameLookup, Reference, Strand};
 use crate::{Error, Result};
 
 /// One place of one sequence. The order of the fields is genome order.
@@ -142,7 +141,7 @@ impl Alignments {
 
     /// Fails unless the reads were aligned to `genome`, which then supplies missing lengths.
     pub(crate) fn match_to(&mut self, genome: &Reference) -> Result<()> {
-        let (known, mut is_used) = (GenomeNames::new(genome), vec![false; self.names.len()]);
+        let (known, mut is_used) = (NameLookup::new(genome), vec![false; self.names.len()]);
         self.list.items.iter().for_each(|alignment| is_used[alignment.chromosome.index()] = true);
         for ((name, length), is_used) in self.names.iter().zip(&mut self.lengths).zip(is_used) {
             let fault = match (known.find(name).map(|id| genome.length(id)), *length) {
@@ -160,23 +159,5 @@ impl Alignments {
             )));
         }
         Ok(())
-    }
-}
-
-/// Finds a genome's chromosomes by name, with or without `chr`.
-pub(super) struct GenomeNames<'a>(HashMap<&'a str, ChromosomeId>);
-
-impl<'a> GenomeNames<'a> {
-    pub fn new(genome: &'a Reference) -> Self {
-        Self(genome.names().iter().map(String::as_str).zip((0..).map(ChromosomeId)).collect())
-    }
-
-    pub fn find(&self, name: &str) -> Option<ChromosomeId> {
-        let other_style = || match name {
-            "MT" => "chrM".to_owned(),
-            "chrM" if self.0.contains_key("MT") => "MT".to_owned(),
-            _ => name.strip_prefix("chr").map_or_else(|| format!("chr{name}"), String::from),
-        };
-        self.0.get(name).or_else(|| self.0.get(other_style().as_str())).copied()
     }
 }

@@ -12,7 +12,8 @@ pub(crate) fn grouped(count: u64) -> String {
 
 /// A count with its noun.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    let plural = if noun.ends_with("ch") { "es" } else { "s" };
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { plural })
 }
 
 /// `part` in percent of `whole`; 0 of nothing.
@@ -58,6 +59,7 @@ mod tests {
     #[test]
     fn numbers_and_lists_read_well() {
         assert_eq!([counted(1, "read"), counted(1_234_567, "read")], ["1 read", "1,234,567 reads"]);
+        assert_eq!(counted(2, "stretch"), "2 stretches");
         assert_eq!([0, 1, 123, 9000].map(|part| percent(part, 10_000)), ["0%", "<0.1%", "1.2%", "90%"]);
         let lists = [1, 3, 5].map(|count| listed(&["a", "b", "c", "d", "e"][..count]));
         assert_eq!(lists, ["a", "a, b and c", "a, b, c and 2 more"]);

@@ -28,11 +28,7 @@ pub(super) fn sentence(summary: &Summary) -> String {
         return format!("No sign of piRNAs: apart from known RNAs, there is no read of {sizes}.");
     } else if !summary.pirnas_found {
         let (expected, loci) = (100.0 * pooled.signs.first_u.expected, counted(clusters, "dense stretch"));
-        let but = if clusters > 0 {
-            format!("; only {} may be a piRNA source", loci.replace("chs", "ches"))
-        } else {
-            String::new()
-        };
+        let but = if clusters > 0 { format!("; only {loci} may be a piRNA source") } else { String::new() };
         return format!(
             "No sign of piRNAs: of the reads of {sizes}, {first_u} (chance gives {expected:.0}%), and {ping_pong}{but}."
         );

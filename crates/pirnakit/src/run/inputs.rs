@@ -2,20 +2,19 @@
 
 use std::path::Path;
 
-use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use super::Settings;
 use super::screened::SpikeIns;
 use crate::genome::Reference;
-use crate::io::{Input, SampleFiles, read_reference};
+use crate::io::{Input, SampleFiles, distinct_names, read_reference};
 use crate::library::{Alignments, Pool, PoolBuilder, Sample};
 use crate::model::{Model, Predictor};
 use crate::search::Screen;
 use crate::{Error, Job, Result};
 
 /// What reads are compared with.
-pub(super) struct References {
+pub(super) struct Resources {
     pub genome: Option<Reference>,
     pub transposons: Option<Reference>,
     pub spike_ins: Option<SpikeIns>,
@@ -23,7 +22,7 @@ pub(super) struct References {
     pub predictor: Predictor,
 }
 
-impl References {
+impl Resources {
     pub fn read(settings: &Settings, job: &Job) -> Result<Self> {
         let predictor = Predictor::new(Model::open(&settings.model)?, super::learn::raw())?;
         if predictor.wanted().loci || predictor.wanted().numbers {
@@ -84,11 +83,7 @@ pub(super) fn pool(
         alignments.match_to(genome)?;
     }
     // Files of one name in different folders must still get different columns.
-    let mut taken = HashSet::new();
-    for sample in &mut pool.samples {
-        let mut names =
-            std::iter::once(sample.name.clone()).chain((2..).map(|copy| format!("{}_{copy}", sample.name)));
-        sample.name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
-    }
+    let names = distinct_names(pool.samples.iter().map(|sample| sample.name.clone()), str::to_owned);
+    pool.samples.iter_mut().zip(names).for_each(|(sample, name)| sample.name = name);
     Ok((pool, alignments))
 }

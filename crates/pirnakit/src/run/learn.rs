@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rand::Rng;
 use rand::distr::{Distribution, weighted::WeightedIndex};
@@ -103,8 +104,9 @@ pub(super) fn learn(
     )?;
 
     let held_out = labelled(pirnas.held_out, fragments.held_out)?;
-    let copy = Model::from_bytes("the learned model", &model.to_bytes()?)?;
-    let own = score_model(&held_out, "", &Predictor::new(copy.into(), raw())?, even, seed, job)?;
+    let model = Arc::new(model);
+    let own = score_model(&held_out, "", &Predictor::new(model.clone(), raw())?, even, seed, job)?;
+    let model = Arc::into_inner(model).expect("the predictor that shared it is gone");
     let [negatives, positives] = training.class_sizes();
     let learned = LearnedModel {
         pirnas: positives,
@@ -115,7 +117,7 @@ pub(super) fn learn(
             score_model(&held_out, "", run_model, even, seed, job)?.metrics.mean.auc,
             3,
         ),
-        auc_of_first_u: rounded(own.baselines[0].metrics.mean.auc, 3),
+        auc_of_first_u: rounded(own.starts_with_u().metrics.mean.auc, 3),
     };
     let provenance = Provenance {
         purpose: "piRNAs of the species whose reads it was learned from".to_owned(),

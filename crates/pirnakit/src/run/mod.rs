@@ -24,7 +24,7 @@ use crate::summary::*;
 pub use crate::summary::{ClusterSearch, LearnedModel, Summary};
 pub use settings::Settings;
 
-use self::inputs::References;
+use self::inputs::Resources;
 use self::screened::Screened;
 use self::survey::Survey;
 use self::verdicts::Verdicts;
@@ -68,9 +68,9 @@ pub fn run(samples: &[SampleFiles], settings: &Settings, output: &Path, job: &Jo
         .map(|path| refuse_overwrite(path, settings.inputs(samples)).and_then(|()| Output::create(path)))
         .transpose()?;
     let (summary, model) = job.install(|| {
-        let references = References::read(settings, job)?;
-        let (pool, alignments) = inputs::pool(samples, settings, references.genome.as_ref(), job)?;
-        analyse(&pool, alignments, &references, settings, &mut folder, job)
+        let resources = Resources::read(settings, job)?;
+        let (pool, alignments) = inputs::pool(samples, settings, resources.genome.as_ref(), job)?;
+        analyse(&pool, alignments, &resources, settings, &mut folder, job)
     })?;
     write_from_summary(&summary, &mut folder)?;
     job.check()?;
@@ -115,16 +115,16 @@ impl Findings<'_> {
 fn analyse(
     pool: &Pool,
     alignments: Option<Alignments>,
-    references: &References,
+    resources: &Resources,
     settings: &Settings,
     folder: &mut StagedFolder,
     job: &Job,
 ) -> Result<(Summary, Option<Result<Model>>)> {
-    let screened = Screened::new(pool, references, job)?;
+    let screened = Screened::new(pool, resources, job)?;
     let size_range = signs::size_range(pool, &screened, settings.sizes.clone());
     let sizes = size_range.min..=size_range.max;
     let settings_used = settings.used(alignments.is_some());
-    let hits = match (alignments, &references.genome) {
+    let hits = match (alignments, &resources.genome) {
         (Some(alignments), _) => Some(Hits::from_alignments(alignments, &pool.sequences)?),
         (None, Some(genome)) => Some(Hits::find(genome, &pool.sequences, job)?),
         (None, None) => None,
@@ -134,9 +134,9 @@ fn analyse(
         let reads = PlacedReads::new(pool, hits, &screened.is_passed, sizes.clone());
         let (surveyed, bins) = Survey::new(&reads, settings.tracks.then_some(&mut *folder), job)?;
         (survey, calls) = (Some(surveyed), cluster::call(&bins, &reads, job)?);
-        references.genome.iter().for_each(|genome| calls.find_inverted_repeats(genome));
+        resources.genome.iter().for_each(|genome| calls.find_inverted_repeats(genome));
     }
-    let transposons = references.transposons.as_ref().map(|reference| {
+    let transposons = resources.transposons.as_ref().map(|reference| {
         let matches =
             Matches::find(reference, pool, &screened.is_passed, settings.transposon_mismatches, job)?;
         let (families, counts) = matches.families(reference, pool, &sizes).into_iter().unzip();
@@ -149,12 +149,12 @@ fn analyse(
     job.begin("Weighing the evidence", None);
     let (pooled_signs, sample_signs) = signs::signs(&findings, size_range.source);
     let pirnas_found = pooled_signs.pirnas_found || sample_signs.iter().any(|signs| signs.pirnas_found);
-    let verdicts = Verdicts::new(&findings, pirnas_found, &references.predictor, job)?;
+    let verdicts = Verdicts::new(&findings, pirnas_found, &resources.predictor, job)?;
     tables::write_from_findings(&findings, &verdicts, folder, job)?;
     let (pooled, samples) =
         accounts::libraries(&findings, &verdicts, &settings.trimming.lengths, pooled_signs, sample_signs);
     let learn =
-        |_| learn::learn(&findings, references.genome.as_ref(), &references.predictor, settings.seed, job);
+        |_| learn::learn(&findings, resources.genome.as_ref(), &resources.predictor, settings.seed, job);
     let learned = settings.learn_model.as_ref().map(learn);
     let mut summary = Summary {
         version: env!("CARGO_PKG_VERSION").to_owned(),

@@ -5,7 +5,7 @@ use std::path::Path;
 use hashbrown::HashSet;
 use rayon::prelude::*;
 
-use super::inputs::References;
+use super::inputs::Resources;
 use crate::io::{FastxReader, Input};
 use crate::library::Pool;
 use crate::search::{Class, Finding, PLACED_LENGTHS};
@@ -68,18 +68,18 @@ pub(super) struct Screened<'a> {
 }
 
 impl<'a> Screened<'a> {
-    pub fn new(pool: &Pool, references: &'a References, job: &Job) -> Result<Self> {
+    pub fn new(pool: &Pool, resources: &'a Resources, job: &Job) -> Result<Self> {
         job.begin("Screening", Some(pool.len() as u64));
         let mut exclusions = vec![None; pool.len()];
         exclusions.par_chunks_mut(ROWS_PER_REPORT).enumerate().try_for_each(|(chunk, exclusions)| {
             for (exclusion, row) in exclusions.iter_mut().zip(chunk * ROWS_PER_REPORT..) {
                 let bases = &pool.sequences[row];
                 let is_spike_in =
-                    references.spike_ins.as_ref().is_some_and(|spike_ins| spike_ins.contains(bases));
+                    resources.spike_ins.as_ref().is_some_and(|spike_ins| spike_ins.contains(bases));
                 *exclusion = if is_spike_in {
                     Some(Exclusion::SpikeIn)
                 } else {
-                    references.screen.check(bases).map(Exclusion::Screen)
+                    resources.screen.check(bases).map(Exclusion::Screen)
                 };
             }
             job.advance(exclusions.len() as u64)

@@ -8,9 +8,9 @@ use hashbrown::HashMap;
 use super::collapsed::{Mark, Style, are_counts};
 use super::unaligned::{self, Batch};
 use super::{Collector, FileSummary, Trimming};
-use crate::genome::{ChromosomeId, Locus, Reference, Strand};
+use crate::genome::{ChromosomeId, Locus, NameLookup, Reference, Strand};
 use crate::io::{AlignedRead, AlignmentReader};
-use crate::library::alignments::{Alignment, Alignments, Compacted, GenomeNames};
+use crate::library::alignments::{Alignment, Alignments, Compacted};
 use crate::library::tally::Tally;
 use crate::sequence::fingerprint;
 use crate::{Error, Job, Result};
@@ -171,14 +171,14 @@ impl Count {
 /// Supplies the bases of BED records from the genome.
 struct Fetcher<'a> {
     genome: &'a Reference,
-    names: GenomeNames<'a>,
+    names: NameLookup,
     /// The bases at the first place of each read, by a hash of its name.
     first_bases: HashMap<u64, Vec<u8>>,
 }
 
 impl<'a> Fetcher<'a> {
     fn new(genome: &'a Reference) -> Self {
-        Self { genome, names: GenomeNames::new(genome), first_bases: HashMap::new() }
+        Self { genome, names: NameLookup::new(genome), first_bases: HashMap::new() }
     }
 
     fn fill(&mut self, read: &mut AlignedRead, chromosomes: &[String]) -> Result<(), &'static str> {
