@@ -140,3 +140,34 @@ fn an_empty_library_gives_files_without_rows() {
         assert_eq!(at.text("out/clusters.bed"), "");
     }
 }
+
+#[test]
+fn reads_that_an_aligner_placed_at_random_are_placed_afresh() {
+    let mut animal = Animal::new();
+    let reads = animal.pirnas(1);
+    let reads = [&reads[..], &reads[reads.len() - 200..]].concat();
+    let one_place = |(index, read): (usize, &Read)| Read {
+        places: vec![read.places[index % read.places.len()]],
+        ..read.clone()
+    };
+    let picked = animal.sam(&Vec::from_iter(reads.iter().enumerate().map(one_place)));
+    let unique = Vec::from_iter(reads.iter().filter(|read| read.places.len() == 1).cloned());
+    let at = Workspace::with(&[
+        ("picked.sam", &picked),
+        ("all.sam", &animal.sam(&reads)),
+        ("unique.sam", &animal.sam(&unique)),
+        ("nh.sam", &picked.replace("\t*\n", "\t*\tNH:i:1\n")),
+        ("xs.sam", &picked.replace("\t*\n", "\t*\tAS:i:0\tXS:i:-6\n")),
+        ("g.fa", &animal.fasta()),
+    ]);
+    at.run("--prepare picked.sam -o picked.sample");
+    for file in ["picked.sam", "picked.sample"] {
+        assert!(at.run(&format!("{file} -o out")).contains("unique counts and clusters are inflated"));
+        assert!(at.run(&format!("{file} --genome g.fa -o out")).contains("placed afresh on the genome"));
+        assert_eq!(at.summary("out")["pooled"]["unique_reads"], unique.len());
+    }
+    for file in ["all.sam", "unique.sam", "nh.sam", "xs.sam"] {
+        assert!(!at.run(&format!("{file} --genome g.fa -o out")).contains("at random"), "{file}");
+        assert_eq!(at.summary("out")["settings"]["aligned_input"], true);
+    }
+}

@@ -139,6 +139,27 @@ impl Alignments {
         self.names.len() == self.lengths.len() && self.list.items.iter().all(is_within)
     }
 
+    /// Whether the aligner gave each read one of its places at random, and kept the others to itself.
+    ///
+    /// Then no record states its hits and no sequence has more records than `reads`, and yet reads of one
+    /// sequence lie at different places, which they do not in a file of unique reads.
+    pub(super) fn hide_multi_mappers(&self, reads: &[u64]) -> bool {
+        // An aligner that weighs base qualities can part the reads of the odd unique sequence.
+        const SCATTERED_ONE_IN: usize = 100;
+        let (mut records, mut places) = (vec![0; reads.len()], vec![None; reads.len()]);
+        let mut is_scattered = vec![false; reads.len()];
+        for alignment in &self.list.items {
+            let (row, place) = (alignment.row as usize, (alignment.chromosome, alignment.start));
+            records[row] += u64::from(alignment.records);
+            if alignment.stated_hits > 0 || records[row] > reads[row] {
+                return false;
+            }
+            is_scattered[row] |= *places[row].get_or_insert(place) != place;
+        }
+        let repeated = records.iter().filter(|&&records| records > 1).count();
+        SCATTERED_ONE_IN * is_scattered.into_iter().filter(|&is_scattered| is_scattered).count() > repeated
+    }
+
     /// Fails unless the reads were aligned to `genome`, which then supplies missing lengths.
     pub(crate) fn match_to(&mut self, genome: &Reference) -> Result<()> {
         let (known, mut is_used) = (NameLookup::new(genome), vec![false; self.names.len()]);

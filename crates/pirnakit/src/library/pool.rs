@@ -25,6 +25,8 @@ pub(crate) struct Pool {
     /// The reads of each sequence over all samples.
     pub totals: Vec<u64>,
     pub samples: Vec<Description>,
+    /// The samples whose aligner gave each read one place at random.
+    pub placed_at_random: Vec<usize>,
     entries: Vec<Entry>,
     /// Where the entries of each sequence begin, and where the last end.
     entry_starts: Vec<usize>,
@@ -38,6 +40,7 @@ impl Pool {
             sequences,
             totals: vec![1; rows],
             samples: vec![Description::default()],
+            placed_at_random: Vec::new(),
             entries: vec![Entry { sample: 0, reads: 1 }; rows],
             entry_starts: (0..=rows).collect(),
         }
@@ -73,11 +76,13 @@ pub(crate) struct PoolBuilder {
     entries: Vec<(u32, Entry)>,
     alignments: Alignments,
     aligned_samples: usize,
+    placed_at_random: Vec<usize>,
 }
 
 impl PoolBuilder {
     pub fn add(&mut self, sample: Sample) -> Result<()> {
         let (first, index) = (self.entries.len(), self.samples.len() as u32);
+        self.placed_at_random.extend(sample.hides_multi_mappers().then_some(self.samples.len()));
         for (row, &count) in
             self.tally.absorb(sample.sequences, &sample.counts).into_iter().zip(&sample.counts)
         {
@@ -99,7 +104,8 @@ impl PoolBuilder {
 
     /// The pool, and its alignments if every sample came with them.
     pub fn finish(self) -> (Pool, Option<Alignments>) {
-        let Self { tally, samples, entries: unsorted, mut alignments, aligned_samples } = self;
+        let Self { tally, samples, entries: unsorted, mut alignments, aligned_samples, placed_at_random } =
+            self;
         let Tally { sequences, counts, .. } = { tally };
         let order = by_falling_count(&sequences, &counts);
         let mut new_rows = vec![0; order.len()];
@@ -118,7 +124,7 @@ impl PoolBuilder {
         }
         let alignments = (aligned_samples == samples.len()).then_some(alignments);
         let (sequences, totals) = (sequences.select(&order), order.iter().map(|&row| counts[row]).collect());
-        (Pool { sequences, totals, samples, entries, entry_starts }, alignments)
+        (Pool { sequences, totals, samples, placed_at_random, entries, entry_starts }, alignments)
     }
 }
 

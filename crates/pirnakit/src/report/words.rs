@@ -40,7 +40,7 @@ pub(super) fn decimal(value: Option<f64>, places: usize) -> String {
 }
 
 /// Such as `a, b and c`, or `a, b, c and 47 more`.
-pub(super) fn listed(items: &[impl AsRef<str>]) -> String {
+pub(crate) fn listed(items: &[impl AsRef<str>]) -> String {
     const MOST: usize = 4;
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
     match items.as_slice() {

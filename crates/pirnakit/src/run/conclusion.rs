@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::screened::LONG_RNAS;
 use super::verdicts::ReadClass;
 use super::{ClusterSearch, Findings, Library, SampleSummary, SettingsUsed, Summary};
-use crate::library::Discarded;
-use crate::report::words::{counted, percent};
+use crate::library::{Discarded, Pool};
+use crate::report::words::{counted, listed, percent};
 
 /// Under this share of placed reads, the genome is likely the wrong one or the library contaminated.
 const LEAST_PLACED_SHARE: f64 = 0.25;
@@ -55,7 +55,24 @@ pub(super) fn sentence(summary: &Summary) -> String {
     )
 }
 
-pub(super) fn warnings(sample: &SampleSummary, settings: &SettingsUsed) -> Vec<String> {
+pub(super) fn warnings(pool: &Pool, samples: &[SampleSummary], settings: &SettingsUsed) -> Vec<String> {
+    let of_samples = samples.iter().flat_map(|sample| sample_warnings(sample, settings));
+    random_places(pool, settings).into_iter().chain(of_samples).collect()
+}
+
+fn random_places(pool: &Pool, settings: &SettingsUsed) -> Option<String> {
+    let names = Vec::from_iter(pool.placed_at_random.iter().map(|&sample| &pool.samples[sample].name));
+    let outcome = if settings.aligned_input {
+        "multi-mappers pass for unique reads, and unique counts and clusters are inflated; give --genome to place them afresh"
+    } else {
+        "all reads were placed afresh on the genome"
+    };
+    (!names.is_empty()).then(|| {
+        format!("{}: the aligner gave each read one of its places at random, so {outcome}", listed(&names))
+    })
+}
+
+fn sample_warnings(sample: &SampleSummary, settings: &SettingsUsed) -> Vec<String> {
     let library = &sample.library;
     let (input, kept, mut warnings) = (library.input_reads, library.kept_reads, Vec::new());
     let lost = [

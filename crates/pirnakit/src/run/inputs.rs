@@ -59,7 +59,8 @@ pub(super) fn check(samples: &[SampleFiles], settings: &Settings) -> Result<()> 
         .try_for_each(|path| path.metadata().map(drop).map_err(|error| Error::io(path.display(), error)))
 }
 
-/// Runs the per-sample step on every sample, and pools the results. The alignments are kept if every sample has them.
+/// Runs the per-sample step on every sample, and pools the results. The alignments are kept if every sample
+/// has them, unless they hide multi-mappers and there is a genome to place the reads on.
 pub(super) fn pool(
     samples: &[SampleFiles],
     settings: &Settings,
@@ -82,6 +83,7 @@ pub(super) fn pool(
     if let (Some(alignments), Some(genome)) = (&mut alignments, genome) {
         alignments.match_to(genome)?;
     }
+    alignments.take_if(|_| genome.is_some() && !pool.placed_at_random.is_empty());
     // Files of one name in different folders must still get different columns.
     let names = distinct_names(pool.samples.iter().map(|sample| sample.name.clone()), str::to_owned);
     pool.samples.iter_mut().zip(names).for_each(|(sample, name)| sample.name = name);

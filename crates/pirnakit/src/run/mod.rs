@@ -160,7 +160,7 @@ fn analyse(
         version: env!("CARGO_PKG_VERSION").to_owned(),
         conclusion: String::new(),
         pirnas_found,
-        warnings: samples.iter().flat_map(|sample| conclusion::warnings(sample, &settings_used)).collect(),
+        warnings: conclusion::warnings(pool, &samples, &settings_used),
         settings: settings_used,
         size_range,
         calls: verdicts.counts(),

@@ -183,8 +183,10 @@ impl Details {
             position.map(|(chromosome, start)| Locus { chromosome, start, end: start + span, strand });
         read.mismatches = self.edits.unwrap_or(self.edits_in_md);
         // bowtie2 reports one place, and shows a second as good only through its score.
-        let is_tied = matches!(self.scores, [Some(best), Some(second)] if second >= best);
-        read.stated_hits = if self.hits == 0 && is_tied { 2 } else { self.hits };
+        read.stated_hits = match (self.hits, self.scores) {
+            (0, [Some(best), Some(second)]) => 1 + u32::from(second >= best),
+            (hits, _) => hits,
+        };
         read.copies = None;
         Ok(())
     }

@@ -149,6 +149,13 @@ impl Sample {
     pub fn files(&self) -> &[FileSummary] {
         &self.description.files
     }
+
+    /// Whether its alignments give each read one place at random, so that multi-mappers pass for unique reads.
+    pub(super) fn hides_multi_mappers(&self) -> bool {
+        // A collapsed read has many reads for each record, however many places are listed.
+        !self.files().iter().any(|file| file.collapsed)
+            && self.alignments.as_ref().is_some_and(|alignments| alignments.hide_multi_mappers(&self.counts))
+    }
 }
 
 /// A sample in the making.
