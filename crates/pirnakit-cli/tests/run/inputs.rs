@@ -171,3 +171,21 @@ fn reads_that_an_aligner_placed_at_random_are_placed_afresh() {
         assert_eq!(at.summary("out")["settings"]["aligned_input"], true);
     }
 }
+
+#[test]
+fn each_kits_layout_is_found_and_named() {
+    let mut animal = Animal::new();
+    let reads = animal.pirnas(1);
+    let tailed = fastq_with(&reads, |insert| {
+        format!("{}{insert}{}AGATCGGAAGAGC", animal.random_bases(3), "A".repeat(18))[..51].to_owned()
+    });
+    let with_umi =
+        fastq_with(&reads, |insert| format!("{insert}AACTGTAGGCACCATCAAT{}", animal.random_bases(12)));
+    let trimmed = fastq_with(&reads, str::to_owned);
+    let at = Workspace::with(&[("tailed.fq", &tailed), ("umi.fq", &with_umi), ("trimmed.fq", &trimmed)]);
+    let said = at.run("tailed.fq -o out");
+    assert!(said.contains("3 + 0 random bases") && said.contains("piRNAs found"), "{said}");
+    assert!(at.run("trimmed.fq -o out").contains("taken as already trimmed"));
+    assert!(at.run("umi.fq -o out").contains("a UMI of 12 nt (not deduplicated)"));
+    assert!(at.text("out/report.html").contains("reads were not deduplicated"));
+}

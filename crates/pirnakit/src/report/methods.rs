@@ -31,6 +31,9 @@ fn reading(summary: &Summary) -> String {
         let random_bases = if has_random_bases { " and the random bases at the ends of inserts" } else { "" };
         text += &format!(" 3′ adapters ({}){random_bases} were removed.", listed(&adapters));
     }
+    if layouts().any(|layout| layout.umi_length > 0) {
+        text += " UMIs were removed with the adapter; reads were not deduplicated.";
+    }
     let added =
         if ncrna.is_empty() { String::new() } else { format!(", with the RNAs of {} added", listed(ncrna)) };
     text += &format!(

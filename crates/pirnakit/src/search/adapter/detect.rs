@@ -18,6 +18,8 @@ const WORD_BASES: usize = 10;
 /// Untrimmed reads all have the length of the sequencing run, which is more than a small RNA's.
 const MIN_CYCLES: usize = 34;
 const RANDOM_BASES: usize = 4;
+/// The bases that reverse transcriptase adds before the insert as it switches template.
+const SWITCH_BASES: usize = 3;
 
 /// The 3′ adapter: the first stretch that most different reads share.
 pub(super) fn adapter(reads: &Sequences) -> Option<Vec<u8>> {
@@ -114,4 +116,29 @@ pub(super) fn random_bases<'a>(inserts: impl Iterator<Item = &'a [u8]>) -> [usiz
             |at| 5 * pairs.iter().filter(|(a, b)| base(a, at) == base(b, at)).count() < 3 * pairs.len();
         if (0..RANDOM_BASES).all(is_random) { RANDOM_BASES } else { 0 }
     })
+}
+
+/// The bases before `inserts` in a kit that adds a poly-A tail and switches template, as SMARTer smRNA does.
+///
+/// They favour G, so they need not look random. Either copies of one RNA often differ in them, or the U
+/// that begins small RNAs shows just after them.
+pub(super) fn switch_bases(adapter: &[u8], inserts: &[&[u8]]) -> Option<[usize; 2]> {
+    if adapter.iter().take(KIT_SEED_BASES).any(|&base| base != b'A') {
+        return None;
+    }
+    let (mut rnas, mut pairs, mut differing) = (HashMap::new(), 0, 0);
+    for insert in inserts.iter().filter(|insert| insert.len() >= 18 + SWITCH_BASES) {
+        let (head, rna) = insert.split_at(SWITCH_BASES);
+        if let Some(other) = rnas.insert(rna, head) {
+            (pairs, differing) = (pairs + 1, differing + usize::from(other != head));
+        }
+    }
+    let by_start: HashMap<&[u8], bool> = inserts
+        .iter()
+        .filter_map(|insert| Some((insert.get(SWITCH_BASES..START_BASES)?, insert[0] == b'T')))
+        .collect();
+    let first_u = by_start.values().filter(|&&is_u| is_u).count();
+    let later_u = by_start.keys().filter(|start| start[0] == b'T').count();
+    let is_shifted = by_start.len() >= 200 && 5 * later_u > 2 * by_start.len() && 2 * later_u > 3 * first_u;
+    (is_shifted || (pairs >= 30 && 4 * differing > pairs)).then_some([SWITCH_BASES, 0])
 }

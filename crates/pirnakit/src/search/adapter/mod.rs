@@ -86,7 +86,14 @@ impl ReadLayout {
             AdapterChoice::None => [0, 0],
             _ => {
                 let trimmer = Trimmer::new(adapter.as_deref(), [0, 0]);
-                detect::random_bases(reads.iter().filter_map(|read| trimmer.insert(read)))
+                let inserts = Vec::from_iter(reads.iter().filter_map(|read| trimmer.insert(read)));
+                match detect::random_bases(inserts.iter().copied()) {
+                    [0, 0] => adapter
+                        .as_ref()
+                        .and_then(|adapter| detect::switch_bases(adapter, &inserts))
+                        .unwrap_or([0, 0]),
+                    found => found,
+                }
             }
         });
         let is_its_adapter = |kit: &&Kit| {
@@ -111,7 +118,7 @@ impl ReadLayout {
 impl std::fmt::Display for ReadLayout {
     fn fmt(&self, text: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match (&self.adapter, &self.kit) {
-            (None, _) => write!(text, "no adapter")?,
+            (None, _) => write!(text, "taken as already trimmed")?,
             (Some(adapter), None) => write!(text, "adapter {adapter} (of no known kit)")?,
             (Some(adapter), Some(kit)) => write!(text, "adapter {adapter} ({kit})")?,
         }
@@ -119,7 +126,7 @@ impl std::fmt::Display for ReadLayout {
             write!(text, ", {} + {} random bases", self.random_bases[0], self.random_bases[1])?;
         }
         if self.umi_length > 0 {
-            write!(text, ", then a UMI of {} nt", self.umi_length)?;
+            write!(text, ", then a UMI of {} nt (not deduplicated)", self.umi_length)?;
         }
         Ok(())
     }
@@ -174,6 +181,26 @@ mod tests {
         for (umi, cycles) in [(0, 44), (0, 75), (10, 75)] {
             let (reads, inserts) = library(b"GACTTCCGATAGGCTAACGTCA", 0, umi, cycles);
             assert_eq!(assert_inserts_are_recovered(&reads, &inserts).kit, None);
+        }
+    }
+
+    #[test]
+    fn the_bases_of_a_template_switch_are_cut_only_where_the_reads_show_them() {
+        let random = &mut seeded(5);
+        // Copies alone show the bases, then the first U alone, and then there are none.
+        for (rnas, first, head, expected) in [
+            (100, "", None, 3),
+            (3000, "T", Some("GGG"), 3),
+            (100, "", Some(""), 0),
+            (3000, "T", Some(""), 0),
+        ] {
+            let rnas = Vec::from_iter((0..rnas).map(|rna| random_sequence(22 + rna % 7, random)));
+            let reads = rnas.iter().cycle().take(3000).map(|rna| {
+                let head = head.map_or_else(|| random_sequence(3, random), |head: &str| head.into());
+                [&head, first.as_bytes(), rna, &[b'A'; 30]].concat()[..51].to_vec()
+            });
+            let layout = ReadLayout::of(&reads.collect(), &AdapterChoice::Sequence(vec![b'A'; 10]), None);
+            assert_eq!(layout.random_bases, [expected, 0], "{} RNAs after {head:?}", rnas.len());
         }
     }
 
