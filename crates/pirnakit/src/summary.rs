@@ -83,7 +83,8 @@ pub struct SizeRange {
 
 impl fmt::Display for SizeRange {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}–{} nt", self.min, self.max)
+        let Self { min, max, .. } = self;
+        if min == max { write!(f, "{min} nt") } else { write!(f, "{min}–{max} nt") }
     }
 }
 

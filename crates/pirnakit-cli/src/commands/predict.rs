@@ -80,7 +80,7 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     })?;
     let mut summary = summarise(&tally, &predictor, session)?;
     if let Some(path) = &arguments.clusters {
-        let clusters = write_clusters(&pirnas, path, job)?;
+        let clusters = write_clusters(&pirnas, references.genome.as_deref(), path, job)?;
         summary += &format!("\nClusters among the calls: {clusters}, in {}.", path.display());
     }
     output.finish()?;

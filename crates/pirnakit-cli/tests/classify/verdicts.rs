@@ -113,6 +113,14 @@ fn a_genome_gives_bare_sequences_the_verdicts_and_clusters_of_a_located_table() 
     let clusters = String::from_utf8(bench.read("given.bed").unwrap()).unwrap();
     assert!(clusters.lines().count() == 1 && clusters.starts_with("chr2L\t50"), "{clusters}");
     assert_eq!(bench.read("placed.bed"), bench.read("given.bed"));
+
+    let arm = pirnakit::sequence::reverse_complement(&genome.as_bytes()[47_000..47_400]);
+    bench.write(
+        "arms.fa",
+        format!(">chr2L\n{}{}{}", &genome[..57_000], arm.escape_ascii(), &genome[57_400..]),
+    );
+    bench.run("predict located.csv --genome arms.fa --clusters c.tsv");
+    assert_eq!(column(&String::from_utf8(bench.read("c.tsv").unwrap()).unwrap(), "inverted_repeat"), ["1"]);
 }
 
 #[test]

@@ -189,3 +189,21 @@ fn each_kits_layout_is_found_and_named() {
     assert!(at.run("umi.fq -o out").contains("a UMI of 12 nt (not deduplicated)"));
     assert!(at.text("out/report.html").contains("reads were not deduplicated"));
 }
+
+#[test]
+fn chromosomes_without_a_header_are_listed_by_their_numbers() {
+    let bases = Animal::new().random_bases(26);
+    let names = ["chrX", "chr10", "chr2R", "chr1", "chr2L"];
+    let bed = names.map(|name| format!("{name}\t0\t26\t{bases}\t0\t+\n")).concat();
+    let at = Workspace::with(&[
+        ("a.bed", &bed),
+        ("g.fa", &names.map(|name| format!(">{name}\n{bases}\n")).concat()),
+    ]);
+    for arguments in ["a.bed -o out", "a.bed --genome g.fa -o out"] {
+        at.run(arguments);
+        let summary = at.summary("out");
+        let listed =
+            Vec::from_iter(summary["chromosomes"].as_array().unwrap().iter().map(|one| &one["name"]));
+        assert_eq!(listed, ["chr1", "chr2L", "chr2R", "chr10", "chrX"]);
+    }
+}

@@ -1,5 +1,6 @@
 //! `pirnakit run` on a small simulated animal.
 
+mod advice;
 mod faults;
 mod inputs;
 mod inverted_repeats;

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use super::{Cluster, density, formats};
+use crate::genome::Reference;
 use crate::io::{Output, Rows};
 use crate::library::{Hits, LONGEST_READ, PlacedReads, Pool};
 use crate::{Job, Result};
 
 /// The clusters that `rows` form, by the caller that `run` uses. Each row counts as one read, spread over its loci.
-fn group_located(rows: &Rows, job: &Job) -> Result<Vec<Cluster>> {
+fn group_located(rows: &Rows, genome: Option<&Reference>, job: &Job) -> Result<Vec<Cluster>> {
     let sizes = 1..=LONGEST_READ;
     let kept: Vec<usize> =
         (0..rows.loci.len()).filter(|&row| sizes.contains(&rows.sequences[row].len())).collect();
@@ -23,14 +24,16 @@ fn group_located(rows: &Rows, job: &Job) -> Result<Vec<Cluster>> {
             Ok(())
         };
         hits.for_each_tile(|_| true, |tile| density::bins(&tile, &reads), gather, job)?;
-        Ok(super::call(&bins, &reads, job)?.clusters.into_iter().map(|measured| measured.cluster).collect())
+        let mut calls = super::call(&bins, &reads, job)?;
+        genome.into_iter().for_each(|genome| calls.find_inverted_repeats(genome));
+        Ok(calls.clusters.into_iter().map(|measured| measured.cluster).collect())
     })
 }
 
 /// Writes the clusters that the located `rows` form, and returns how many there are. The file is a table
-/// if `path` ends in `.tsv` or `.txt`, GFF3 for `.gff3` or `.gff`, and else BED6.
-pub fn write_clusters(rows: &Rows, path: &Path, job: &Job) -> Result<usize> {
-    let clusters = &group_located(rows, job)?;
+/// if `path` ends in `.tsv` or `.txt`, GFF3 for `.gff3` or `.gff`, and else BED6. Inverted repeats are sought in `genome`.
+pub fn write_clusters(rows: &Rows, genome: Option<&Reference>, path: &Path, job: &Job) -> Result<usize> {
+    let clusters = &group_located(rows, genome, job)?;
     let name = path.to_string_lossy().to_lowercase();
     let text = match name.trim_end_matches(".gz").rsplit('.').next() {
         Some("tsv" | "txt") => formats::table(clusters, None),
@@ -62,7 +65,7 @@ mod tests {
                 [Locus { chromosome: ChromosomeId(0), start, end: start + 26, strand: Strand::Minus }]
             })
             .collect();
-        let clusters = group_located(&rows, &Job::new(None).unwrap()).unwrap();
+        let clusters = group_located(&rows, None, &Job::new(None).unwrap()).unwrap();
         assert_eq!(formats::bed(&clusters).as_bytes(), b"chr1\t70000\t75926\tpiC-chr1-70000\t10\t-\n");
     }
 }

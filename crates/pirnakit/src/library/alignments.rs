@@ -134,6 +134,23 @@ impl Alignments {
         self.list.items.iter_mut().for_each(|alignment| alignment.row = new_rows[alignment.row as usize]);
     }
 
+    /// Without a header, puts chr2 before chr10: the order of first appearance would depend on that of the reads.
+    pub(super) fn sort_undeclared_chromosomes(&mut self) {
+        if self.lengths.iter().all(Option::is_some) {
+            return;
+        }
+        let mut order = Vec::from_iter(0..self.names.len());
+        order.sort_by_cached_key(|&id| (natural_key(&self.names[id]), &self.names[id]));
+        let mut new_ids = vec![ChromosomeId(0); order.len()];
+        order.iter().zip(0..).for_each(|(&id, new_id)| new_ids[id] = ChromosomeId(new_id));
+        self.list
+            .items
+            .iter_mut()
+            .for_each(|alignment| alignment.chromosome = new_ids[alignment.chromosome.index()]);
+        (self.names, self.lengths) =
+            order.iter().map(|&id| (self.names[id].clone(), self.lengths[id])).unzip();
+    }
+
     pub(super) fn refers_within(&self, rows: usize) -> bool {
         let is_within = |a: &Alignment| (a.row as usize) < rows && a.chromosome.index() < self.names.len();
         self.names.len() == self.lengths.len() && self.list.items.iter().all(is_within)
@@ -162,6 +179,7 @@ impl Alignments {
 
     /// Fails unless the reads were aligned to `genome`, which then supplies missing lengths.
     pub(crate) fn match_to(&mut self, genome: &Reference) -> Result<()> {
+        self.sort_undeclared_chromosomes();
         let (known, mut is_used) = (NameLookup::new(genome), vec![false; self.names.len()]);
         self.list.items.iter().for_each(|alignment| is_used[alignment.chromosome.index()] = true);
         for ((name, length), is_used) in self.names.iter().zip(&mut self.lengths).zip(is_used) {
@@ -181,4 +199,10 @@ impl Alignments {
         }
         Ok(())
     }
+}
+
+/// The runs of digits and of other letters in `name`. A number with fewer digits comes first.
+fn natural_key(name: &str) -> Vec<(usize, &[u8])> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run)).collect()
 }

@@ -55,7 +55,8 @@ impl<'a> Hits<'a> {
     }
 
     /// Takes the alignments of each sequence that have the fewest mismatches.
-    pub fn from_alignments(alignments: Alignments, sequences: &Sequences) -> Result<Self> {
+    pub fn from_alignments(mut alignments: Alignments, sequences: &Sequences) -> Result<Self> {
+        alignments.sort_undeclared_chromosomes();
         let Alignments { names, lengths, list } = alignments;
         let list = list.finish(Alignment::merge);
         // The fewest mismatches of each sequence, and how many of its alignments have more.
@@ -77,12 +78,7 @@ impl<'a> Hits<'a> {
             stated[row as usize] = stated_hits.saturating_sub(best[row as usize].1).max(stated[row as usize]);
         }
 
-        let is_declared = lengths.iter().all(Option::is_some);
-        let mut listed: Vec<_> = names.into_iter().zip(lengths).zip(hits).collect();
-        if !is_declared {
-            // Without a header, the order of first appearance would depend on that of the reads.
-            listed.sort_by(|a, b| a.0.cmp(&b.0));
-        }
+        let listed: Vec<_> = names.into_iter().zip(lengths).zip(hits).collect();
         let (mut chromosomes, mut rows) = (Vec::new(), vec![(0, None); sequences.len()]);
         for (((name, length), hits), id) in listed.iter().zip((0..).map(ChromosomeId)) {
             let length = length.unwrap_or_else(|| hits.iter().map(Hit::end).max().unwrap_or(1));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::screened::LONG_RNAS;
 use super::verdicts::ReadClass;
-use super::{ClusterSearch, Findings, Library, SampleSummary, SettingsUsed, Summary};
+use super::{ClusterSearch, Findings, Library, SampleSummary, SettingsUsed, SizeFactor, SizeRange, Summary};
 use crate::library::{Discarded, Pool};
 use crate::report::words::{counted, listed, percent};
 
@@ -12,6 +12,8 @@ use crate::report::words::{counted, listed, percent};
 const LEAST_PLACED_SHARE: f64 = 0.25;
 /// Reads of no known class that have these lengths may be the species' own miRNAs.
 const DICER_SIZES: std::ops::RangeInclusive<usize> = 20..=23;
+/// Counting alone moves a size factor from fewer reads by over a tenth.
+const LEAST_SIZE_FACTOR_READS: u64 = 100;
 const NAMES_LISTED: usize = 5;
 
 pub(super) fn sentence(summary: &Summary) -> String {
@@ -55,9 +57,47 @@ pub(super) fn sentence(summary: &Summary) -> String {
     )
 }
 
-pub(super) fn warnings(pool: &Pool, samples: &[SampleSummary], settings: &SettingsUsed) -> Vec<String> {
-    let of_samples = samples.iter().flat_map(|sample| sample_warnings(sample, settings));
-    random_places(pool, settings).into_iter().chain(of_samples).collect()
+/// What to add to "no sign" when many sequences of `length` begin with U.
+pub(super) fn short_pirnas(length: usize) -> String {
+    format!(
+        " But many different reads of {length} nt begin with U: if this species' piRNAs are so short, as \
+         nematodes' are, give --size-range {length}-{length}."
+    )
+}
+
+pub(super) fn warnings(
+    pool: &Pool,
+    samples: &[SampleSummary],
+    sizes: SizeRange,
+    settings: &SettingsUsed,
+) -> Vec<String> {
+    let of_samples = samples.iter().flat_map(|sample| sample_warnings(sample, sizes, settings));
+    let size_factors = [
+        weak_size_factors(samples, "miRNA", |sample| sample.size_factors.mirna),
+        weak_size_factors(samples, "siRNA", |sample| sample.size_factors.sirna),
+        weak_size_factors(samples, "spike-in", |sample| sample.size_factors.spike_in),
+    ];
+    random_places(pool, settings)
+        .into_iter()
+        .chain(of_samples)
+        .chain(size_factors.into_iter().flatten())
+        .collect()
+}
+
+fn weak_size_factors(
+    samples: &[SampleSummary],
+    kind: &str,
+    factor: fn(&SampleSummary) -> SizeFactor,
+) -> Option<String> {
+    let is_given = samples.len() > 1 && samples.iter().any(|sample| factor(sample).factor.is_some());
+    let weak = samples.iter().filter(|sample| factor(sample).reads < LEAST_SIZE_FACTOR_READS);
+    let names = Vec::from_iter(weak.map(|sample| &sample.name));
+    (is_given && !names.is_empty()).then(|| {
+        format!(
+            "{}: under {LEAST_SIZE_FACTOR_READS} {kind} reads, too few to trust the {kind} size factors",
+            listed(&names)
+        )
+    })
 }
 
 fn random_places(pool: &Pool, settings: &SettingsUsed) -> Option<String> {
@@ -72,7 +112,7 @@ fn random_places(pool: &Pool, settings: &SettingsUsed) -> Option<String> {
     })
 }
 
-fn sample_warnings(sample: &SampleSummary, settings: &SettingsUsed) -> Vec<String> {
+fn sample_warnings(sample: &SampleSummary, sizes: SizeRange, settings: &SettingsUsed) -> Vec<String> {
     let library = &sample.library;
     let (input, kept, mut warnings) = (library.input_reads, library.kept_reads, Vec::new());
     let lost = [
@@ -97,7 +137,7 @@ fn sample_warnings(sample: &SampleSummary, settings: &SettingsUsed) -> Vec<Strin
             "only {placed} of the kept reads map; check that the genome is whole and of this species"
         ));
     }
-    let fragments = degradation(library, settings.min_length);
+    let fragments = degradation(library, sizes, settings.min_length);
     if 2 * fragments > kept {
         warnings.push(format!(
             "{} of the kept reads look like degradation: pieces of rRNA, tRNA and other long RNAs",
@@ -107,15 +147,18 @@ fn sample_warnings(sample: &SampleSummary, settings: &SettingsUsed) -> Vec<Strin
     warnings.into_iter().map(|warning| format!("{}: {warning}", sample.name)).collect()
 }
 
-/// The reads that are pieces of structural RNAs, or of no known class and not of miRNA size.
-fn degradation(library: &Library, min_length: usize) -> u64 {
+/// The reads that are pieces of structural RNAs, or of no known class and of no small RNA's size.
+fn degradation(library: &Library, sizes: SizeRange, min_length: usize) -> u64 {
+    // Beside piRNAs, many reads of their size are piRNAs that had too little evidence to be called.
+    let may_be_pirna =
+        |length: &usize| library.signs.pirnas_found && (sizes.min..=sizes.max).contains(length);
     let structural = LONG_RNAS.map(|class| library.reads_of(class.name()));
     let unknown = library.classes.iter().filter(|reads| {
         [ReadClass::Other, ReadClass::Unplaced].iter().any(|class| class.name() == reads.class)
     });
     let by_length = unknown.flat_map(|class| class.by_length.iter().zip(min_length..));
     by_length
-        .filter(|(_, length)| !DICER_SIZES.contains(length))
+        .filter(|(_, length)| !DICER_SIZES.contains(length) && !may_be_pirna(length))
         .map(|(reads, _)| reads)
         .chain(&structural)
         .sum()

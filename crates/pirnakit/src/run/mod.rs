@@ -156,11 +156,13 @@ fn analyse(
     let learn =
         |_| learn::learn(&findings, resources.genome.as_ref(), &resources.predictor, settings.seed, job);
     let learned = settings.learn_model.as_ref().map(learn);
+    let may_be_short = !pirnas_found && size_range.source == SizeSource::Default;
+    let short_size = may_be_short.then(|| signs::short_pirna_size(&findings)).flatten();
     let mut summary = Summary {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         conclusion: String::new(),
         pirnas_found,
-        warnings: conclusion::warnings(pool, &samples, &settings_used),
+        warnings: conclusion::warnings(pool, &samples, size_range, &settings_used),
         settings: settings_used,
         size_range,
         calls: verdicts.counts(),
@@ -172,6 +174,7 @@ fn analyse(
         clusters: findings.calls.clusters.into_iter().map(|measured| measured.cluster).collect(),
         transposons: findings.transposons.map(|transposons| transposons.families).unwrap_or_default(),
     };
-    summary.conclusion = conclusion::sentence(&summary);
+    summary.conclusion =
+        conclusion::sentence(&summary) + &short_size.map(conclusion::short_pirnas).unwrap_or_default();
     Ok((summary, learned.map(|learned| learned.map(|(model, _)| model))))
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use hashbrown::HashSet;
 use rayon::prelude::*;
 
 use super::screened::Screened;
@@ -9,6 +10,8 @@ use super::{Findings, Signs, SizeRange, SizeSource};
 use crate::library::bias::{Bias, USUAL_SIZES, pirna_sizes, without_mirna_tails};
 use crate::library::{Pool, complement};
 use crate::sequence::is_unambiguous;
+
+const SHORT_SIZES: RangeInclusive<usize> = 19..=22;
 
 /// The reads that the signs rest on, for the pool and then, if there are several, for each sample.
 fn for_each_library<T: Send>(
@@ -74,4 +77,20 @@ pub(super) fn signs(findings: &Findings, source: SizeSource) -> (Signs, Vec<Sign
     });
     let pooled = all.remove(0);
     (pooled.clone(), if all.is_empty() { vec![pooled] } else { all })
+}
+
+/// The length under 23 nt at which many unrelated sequences begin with U, as nematodes' 21U RNAs do.
+pub(super) fn short_pirna_size(findings: &Findings) -> Option<usize> {
+    // A species' unknown miRNAs also begin with U, but their variants share a few hundred starts.
+    const LEAST_STARTS: usize = 1000;
+    let sequences = findings.screened.passed_rows().map(|row| &findings.pool.sequences[row]);
+    let starts = HashSet::<_>::from_iter(
+        sequences.filter(|bases| SHORT_SIZES.contains(&bases.len())).map(|bases| (bases.len(), &bases[..10])),
+    );
+    let first_u = |length: usize| {
+        let reads = Vec::from_iter(starts.iter().filter(|start| start.0 == length).map(|start| (start.1, 1)));
+        let first_u = Bias::of(reads.iter()).first_u();
+        (reads.len() >= LEAST_STARTS && first_u.is_clear()).then_some((length, first_u.z))
+    };
+    SHORT_SIZES.filter_map(first_u).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(length, _)| length)
 }
