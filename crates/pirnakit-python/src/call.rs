@@ -28,7 +28,8 @@ pub fn exception(error: Error) -> PyErr {
 /// The library's `message`, with the command's options spelt as the keyword arguments that they are here.
 pub fn in_keywords(message: &str) -> String {
     let keyword = |word: &str| match word.strip_prefix("--") {
-        Some(rest) if rest.starts_with(|letter: char| letter.is_ascii_lowercase()) => {
+        // An option at the end of a quoted command stays that command's.
+        Some(rest) if rest.starts_with(|letter: char| letter.is_ascii_lowercase()) && !rest.contains('`') => {
             let name = rest.trim_end_matches([',', ';', ':', ')']);
             format!("`{}=`{}", name.replace('-', "_"), &rest[name.len()..])
         }

@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use pirnakit::evaluate::{Sampling, draw, training_warnings};
+use pirnakit::evaluate::{Sampling, training_set};
 use pirnakit::features::Needs;
 use pirnakit::io::Output;
 use pirnakit::model::{self, TrainOptions, TrainingData};
-use pirnakit::runtime::{DEFAULT_SEED, seeded};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
@@ -69,9 +68,8 @@ pub fn train(
     compute(py, threads, move |job| {
         let (wanted, references) = (options.wanted()?, references.read(job)?);
         let data = TrainingData::new(source.reader(wanted, &references, job)?.read_all()?)?;
-        let data = draw(&data, sampling, &mut seeded(options.seed.unwrap_or(DEFAULT_SEED)))?;
-        let warnings =
-            training_warnings(&data, &options, &references)?.iter().map(|text| in_keywords(text)).collect();
+        let (data, warnings) = training_set(&data, sampling, &options, &references)?;
+        let warnings = warnings.iter().map(|text| in_keywords(text)).collect();
         Ok((Model(Arc::new(model::train(&data, &options, &references, job)?)), warnings))
     })
 }

@@ -119,6 +119,7 @@ impl MethodArguments {
             cutoff: self.cutoff,
             landmarks: self.landmarks,
             no_calibration: self.no_calibration,
+            no_match_length: false,
             seed: Some(seed),
         }
     }

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use pirnakit::Result;
-use pirnakit::evaluate::{draw, training_warnings};
+use pirnakit::evaluate::training_set;
 use pirnakit::io::Output;
-use pirnakit::model::{MethodName, Provenance, train};
-use pirnakit::runtime::seeded;
+use pirnakit::model::{MethodName, Provenance, TrainOptions, train};
 
 use crate::Session;
 use crate::arguments::{DataArguments, MethodArguments, ReferenceArguments, check_paths, one_of};
@@ -29,6 +28,10 @@ pub struct Arguments {
     #[arg(long, value_name = "TEXT")]
     credit: Option<String>,
 
+    /// Keep the rows as they are, even if length alone separates the classes
+    #[arg(long, conflicts_with = "match_length", help_heading = "Labelled data")]
+    no_match_length: bool,
+
     #[command(flatten)]
     data: DataArguments,
 
@@ -41,7 +44,10 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     let Session { job, seed, terminal } = session;
-    let options = arguments.parts.options(arguments.method, *seed);
+    let options = TrainOptions {
+        no_match_length: arguments.no_match_length,
+        ..arguments.parts.options(arguments.method, *seed)
+    };
     let unlabelled = arguments.parts.unlabelled.as_deref();
     check_paths(
         &arguments.output,
@@ -50,9 +56,9 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     let wanted = options.wanted()?;
     let output = Output::create(&arguments.output)?;
     let references = arguments.references.read(unlabelled, job)?;
-    let data =
-        draw(&arguments.data.read(wanted, &references, job)?, arguments.data.sampling(), &mut seeded(*seed))?;
-    for warning in training_warnings(&data, &options, &references)? {
+    let data = arguments.data.read(wanted, &references, job)?;
+    let (data, warnings) = training_set(&data, arguments.data.sampling(), &options, &references)?;
+    for warning in warnings {
         terminal.say(format_args!("warning: {warning}"));
     }
 

@@ -102,3 +102,51 @@ fn every_method_has_a_feature_table_with_named_columns() {
         assert_eq!(column(&table, name).len(), 600);
     }
 }
+
+#[test]
+fn the_default_method_matches_lengths_unasked_where_that_leaves_a_fair_set() {
+    let bench = Bench::new();
+    let table = simulated_table(600, true, 10);
+    let sequences = column(&table, "sequence");
+    bench.write("pirnas.txt", sequences[..120].join("\n"));
+    bench.write("long.txt", sequences[120..].chunks(4).map(<[&str]>::concat).collect::<Vec<_>>().join("\n"));
+    let short = sequences[120..].iter().enumerate().map(|(row, bases)| &bases[..20 + row % 5]);
+    bench.write("short.txt", Vec::from_iter(short).join("\n"));
+    let train = |options: &str| {
+        let said = bench.exits(&format!("train --positive pirnas.txt -o m --negative {options}"), 0).1;
+        (said, bench.read("m"))
+    };
+    let (said, model) = train("long.txt");
+    assert!(
+        said.contains("length alone separates") && said.contains("120 pairs of matched lengths"),
+        "{said}"
+    );
+    assert!(model == train("long.txt --match-length").1);
+    for options in
+        ["long.txt --no-match-length", "long.txt --kernels ends", "long.txt --method zhang", "short.txt"]
+    {
+        assert!(train(options).0.contains("use --match-length"), "{options}");
+    }
+}
+
+#[test]
+fn the_number_of_loci_does_not_give_the_label_away() {
+    let bench = Bench::new();
+    let table = simulated_table(600, true, 11);
+    let mut all_loci = table.clone();
+    for (row, line) in table.lines().enumerate().filter(|(_, line)| line.contains("piRNA")) {
+        let fields: Vec<&str> = line.split('\t').collect();
+        for other in column(&table, "start").into_iter().cycle().skip(7 * row).take(8) {
+            let end = other.parse::<usize>().unwrap() + fields[3].len();
+            all_loci += &format!("{}\tchr2L\t{other}\t{end}\t+\n", fields[..4].join("\t"));
+        }
+    }
+    bench.write("all.tsv", all_loci);
+    let result = bench.json("evaluate all.tsv --assembly dm6 --folds 3 --method default,pirpred");
+    let [default, pirpred] = [0, 1].map(|method| result["methods"][method]["auc"].as_f64().unwrap());
+    assert!(default < 0.6 && pirpred > 0.8, "{default} and {pirpred}");
+    let warning = "100% of the piRNAs and 0% of the others have several loci";
+    assert!(result["notes"][0].as_str().unwrap().starts_with(warning));
+    assert!(bench.exits("train all.tsv --assembly dm6 --method pirpred -o m", 0).1.contains(warning));
+    assert!(!bench.exits("train all.tsv -o m", 0).1.contains("warning"));
+}

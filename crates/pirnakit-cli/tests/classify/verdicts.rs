@@ -159,3 +159,24 @@ fn input_that_is_not_used_as_the_user_meant_is_pointed_out() {
         "{warnings}"
     );
 }
+
+#[test]
+fn a_class_without_loci_is_told_how_to_get_them() {
+    let bench = Bench::new();
+    bench.write(
+        "bare.txt",
+        column(&String::from_utf8(bench.read("new.tsv").unwrap()).unwrap(), "sequence").join("\n"),
+    );
+    let said = bench.exits("train --positive bare.txt --negative data.tsv -o m", 0).1;
+    assert!(
+        said.contains("the piRNAs have no loci") && said.contains("negatives --with-positives"),
+        "{said}"
+    );
+}
+
+#[test]
+fn no_built_in_model_judges_an_rna_of_sirna_size() {
+    for name in pirnakit::model::BUILT_IN_NAMES {
+        assert!(pirnakit::model::Model::built_in(name).unwrap().description().lengths.0 > 21, "{name}");
+    }
+}

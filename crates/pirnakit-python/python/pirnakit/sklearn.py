@@ -43,6 +43,7 @@ class PirnaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         landmarks: int | None = None,
         no_calibration: bool = False,
         match_length: bool = False,
+        no_match_length: bool = False,
         assembly: Path | None = None,
         genome: Path | None = None,
         transposons: Path | None = None,
@@ -65,6 +66,7 @@ class PirnaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.landmarks = landmarks
         self.no_calibration = no_calibration
         self.match_length = match_length
+        self.no_match_length = no_match_length
         self.assembly = assembly
         self.genome = genome
         self.transposons = transposons

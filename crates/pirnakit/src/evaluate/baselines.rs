@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::metrics::{Call, Metrics};
-use crate::Result;
-use crate::features::References;
 use crate::io::Rows;
-use crate::model::{TrainOptions, TrainingData, assign_folds, groups_of, split_fold};
+use crate::model::{assign_folds, groups_of, split_fold};
 use crate::runtime::{DEFAULT_SEED, seeded};
 
 pub(super) const NAMES: [&str; 2] = ["starts with U", "length only"];
@@ -63,26 +61,24 @@ pub(super) fn length_only_cross_validated(rows: &Rows) -> Vec<Call> {
     fold_of_row.iter().filter_map(|&fold| by_fold[fold].next()).collect()
 }
 
-/// What the user should know before training on `data`: what was left out, whether length alone separates
-/// the classes, and what the method will not use.
-pub fn training_warnings(
-    data: &TrainingData,
-    options: &TrainOptions,
-    references: &References,
-) -> Result<Vec<String>> {
-    let rows = data.rows();
-    let calls: Vec<(Call, bool)> =
-        length_only_cross_validated(rows).into_iter().zip(rows.labels.iter().copied()).collect();
-    let unused = data.unused_by(&options.method_for(rows, references)?, references);
-    Ok(data.notes().iter().cloned().chain(warning_for(&Metrics::of(&calls))).chain(unused).collect())
+/// How well length alone tells the classes of `rows`.
+pub(super) fn length_only_metrics(rows: &Rows) -> Metrics {
+    Metrics::of(&Vec::from_iter(
+        length_only_cross_validated(rows).into_iter().zip(rows.labels.iter().copied()),
+    ))
+}
+
+/// The finding, if length alone separates the classes.
+pub(super) fn separation(length_only: &Metrics) -> Option<String> {
+    let Metrics { accuracy, auc, .. } = *length_only;
+    (auc >= SEPARATING_AUC)
+        .then(|| format!("length alone separates these classes (accuracy {accuracy:.3}, AUC {auc:.3})"))
 }
 
 pub(super) fn warning_for(length_only: &Metrics) -> Option<String> {
-    let Metrics { accuracy, auc, .. } = *length_only;
-    (auc >= SEPARATING_AUC).then(|| {
+    separation(length_only).map(|finding| {
         format!(
-            "length alone separates these classes (accuracy {accuracy:.3}, AUC {auc:.3}), so a model can score well \
-             without learning anything about piRNAs; use --match-length"
+            "{finding}, so a model can score well without learning anything about piRNAs; use --match-length"
         )
     })
 }

@@ -5,15 +5,16 @@ mod comparison;
 mod metrics;
 mod report;
 mod sampling;
+mod training_set;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use baselines::training_warnings;
 pub use comparison::{Comparison, Sweep, SweepPoint};
 pub use metrics::{Metrics, Spread};
 pub use report::{ClassResult, Evaluation, Outcome};
 pub use sampling::{Sampling, draw};
+pub use training_set::training_set;
 
 use crate::features::{Context, References, Sample};
 use crate::genome::{ChromosomeNames, chromosome_key};
@@ -86,7 +87,7 @@ pub fn cross_validate(
     let names = candidates.iter().map(|(name, _)| name.as_str()).chain(baselines::NAMES);
     let mut calls: Vec<Calls> = names.map(Calls::new).collect();
     let mut random = seeded(protocol.seed);
-    let mut drawn = None;
+    let (mut drawn, mut on_loci) = (None, None);
     for _ in 0..protocol.repeats {
         let data = drawn.insert(draw(data, protocol.sampling, &mut random)?);
         let rows = data.rows();
@@ -95,10 +96,14 @@ pub fn cross_validate(
             .map(|(_, options)| options.method_for(rows, references))
             .collect::<Result<_>>()?;
         methods.iter().try_for_each(|method| data.check_for(method, references))?;
-        let splits = split(data, protocol, &mut random)?;
-        let mut sample = Sample::new(rows);
+        on_loci = methods.iter().find_map(|method| data.loci_warning(method));
+        let thinned = methods.iter().find_map(|method| data.with_one_locus(method));
+        let splits = split(thinned.as_ref().unwrap_or(data), protocol, &mut random)?;
+        let (mut whole, mut thin) =
+            (Sample::new(rows), thinned.as_ref().map(|data| Sample::new(data.rows())));
         for (method, calls) in methods.iter().zip(&mut calls) {
-            let folds = job.install(|| test_folds(&mut sample, method, &splits, references, job))?;
+            let sample = thin.as_mut().filter(|_| method.takes_one_locus()).unwrap_or(&mut whole);
+            let folds = job.install(|| test_folds(sample, method, &splits, references, job))?;
             folds.iter().zip(&splits).for_each(|(fold, (_, test))| calls.add_fold(rows, test, fold));
         }
         for (training, test) in &splits {
@@ -109,7 +114,9 @@ pub fn cross_validate(
                 .for_each(|(calls, rule)| calls.add_fold(rows, test, &rule));
         }
     }
-    Ok(Evaluation::new(calls, &drawn.expect("at least one repeat"), Some(*protocol)))
+    let mut evaluation = Evaluation::new(calls, &drawn.expect("at least one repeat"), Some(*protocol));
+    evaluation.notes.extend(on_loci);
+    Ok(evaluation)
 }
 
 /// Scores a finished model on labelled rows, as `predict` would judge them.

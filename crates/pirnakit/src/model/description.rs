@@ -67,7 +67,7 @@ pub struct Description {
     pub positives: usize,
     /// The number of other sequences in training.
     pub negatives: usize,
-    /// The shortest and longest piRNA in training, in nt.
+    /// The lengths that it judges, in nt: those of its piRNAs, without rare ones under 23 nt.
     pub lengths: (usize, usize),
     /// The share of piRNAs that its probabilities assume.
     pub prior: f64,

@@ -139,6 +139,15 @@ impl Method {
         self.stages.iter().flatten()
     }
 
+    /// Whether it learns from one locus of each row. piRPred's paper takes them all.
+    pub(crate) fn takes_one_locus(&self) -> bool {
+        self.name == MethodName::Default && self.uses_loci()
+    }
+
+    pub(crate) fn uses_loci(&self) -> bool {
+        self.needs().is_ok_and(|needs| needs.include(Needs::LOCI))
+    }
+
     /// What the method needs besides the sequence.
     pub fn needs(&self) -> Result<Needs> {
         self.feature_sets().try_fold(Needs::NOTHING, |needs, set| Ok(needs | set.needs()?))

@@ -57,6 +57,8 @@ pub struct TrainOptions {
     pub landmarks: Option<usize>,
     /// Leave the decision values as the learner gives them.
     pub no_calibration: bool,
+    /// Keep the rows as they are in [`training_set`](crate::evaluate::training_set), even if length alone separates them.
+    pub no_match_length: bool,
     /// The seed of every random choice.
     pub seed: Option<u64>,
 }

@@ -7,13 +7,17 @@ use super::{
     Description, Gamma, KernelSummary, Learner, Method, Model, Provenance, StageSummary, TrainOptions,
     TrainingData,
 };
-use crate::features::{Context, EARLIER_SCORE, Extractor, FeatureSet, Matrix, Needs, References, Sample};
+use crate::features::{Context, EARLIER_SCORE, Extractor, FeatureSet, Matrix, References, Sample};
 use crate::kernel::{Expansion, gamma_by_class_distance, gamma_by_spread};
 use crate::runtime::seeded;
 use crate::{Job, Result};
 
 /// A typical pair of rows then has a kernel value of e^−½: nearly linear, with room for interactions.
 const SMOOTH: f64 = 0.25;
+/// Shorter RNAs are of the size that Dicer makes: miRNAs and siRNAs.
+const SHORTEST_USUAL_PIRNA: usize = 23;
+/// Fewer than one piRNA in this many are strays, if they are of that size.
+const STRAY_ONE_IN: usize = 50;
 
 /// Trains a model on `data`.
 pub fn train(
@@ -24,6 +28,8 @@ pub fn train(
 ) -> Result<Model> {
     let method = options.method_for(data.rows(), references)?;
     data.check_for(&method, references)?;
+    let thinned = data.with_one_locus(&method);
+    let data = thinned.as_ref().unwrap_or(data);
     job.begin("Training", None);
     job.install(|| {
         let mut sample = Sample::new(data.rows());
@@ -51,20 +57,11 @@ pub(crate) fn fit(sample: &Sample, method: &Method, references: &References, job
         earlier = Some(Matrix::new(1, log_odds));
     }
     let labels = &sample.rows.labels;
-    let lengths = || {
-        sample
-            .rows
-            .sequences
-            .iter()
-            .zip(labels)
-            .filter(|(_, label)| **label)
-            .map(|(sequence, _)| sequence.len())
-    };
-    let (positives, negatives) = (lengths().count(), labels.len() - lengths().count());
+    let lengths = sample.rows.sorted_pirna_lengths();
+    let (positives, negatives) = (lengths.len(), labels.len() - lengths.len());
     let is_calibrated = summaries.last().is_some_and(|summary| summary.calibrated);
     let weights = if is_calibrated { [1.0; 2] } else { class_weights(labels, method) };
-    let assembly =
-        references.assembly.clone().filter(|_| method.needs().is_ok_and(|needs| needs.include(Needs::LOCI)));
+    let assembly = references.assembly.clone().filter(|_| method.uses_loci());
     let description = Description {
         version: env!("CARGO_PKG_VERSION").to_owned(),
         provenance: Provenance::default(),
@@ -72,7 +69,7 @@ pub(crate) fn fit(sample: &Sample, method: &Method, references: &References, job
         assembly: assembly.as_ref().map(|assembly| assembly.name().to_owned()),
         positives,
         negatives,
-        lengths: (lengths().min().unwrap_or(0), lengths().max().unwrap_or(0)),
+        lengths: judged_lengths(&lengths),
         prior: if negatives == 0 {
             0.5
         } else {
@@ -81,6 +78,14 @@ pub(crate) fn fit(sample: &Sample, method: &Method, references: &References, job
         stages: summaries,
     };
     Ok(Model { description, assembly, stages })
+}
+
+/// The shortest and longest length that a model judges, from the `sorted` lengths of its piRNAs. Databases
+/// list a few siRNAs and miRNAs as piRNAs, and those must not open the model to all RNAs of their size.
+fn judged_lengths(sorted: &[usize]) -> (usize, usize) {
+    let Some(&longest) = sorted.last() else { return (0, 0) };
+    let dicer_sized = sorted.partition_point(|&length| length < SHORTEST_USUAL_PIRNA);
+    (sorted[dicer_sized.min((sorted.len() - 1) / STRAY_ONE_IN)], longest)
 }
 
 /// The stage, its summary, and the held-out log-odds of the training rows if it was calibrated.
@@ -136,4 +141,21 @@ fn fit_stage(
         calibrated: held_out.is_some() && !keeps_boundary,
     };
     Ok((Stage { kernels, bias, slope }, summary, log_odds))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_rare_rows_of_dicer_size_are_left_out_of_the_lengths() {
+        let judged = |counts: &[(usize, usize)]| {
+            judged_lengths(&Vec::from_iter(counts.iter().flat_map(|&(length, rows)| vec![length; rows])))
+        };
+        assert_eq!(judged(&[(21, 19), (26, 980), (40, 1)]), (26, 40));
+        assert_eq!(judged(&[(21, 20), (26, 980)]), (21, 26));
+        assert_eq!(judged(&[(15, 1), (21, 8), (22, 26), (26, 965)]), (22, 26));
+        assert_eq!(judged(&[(23, 1), (26, 999)]), (23, 26));
+        assert_eq!(judged(&[(21, 1000)]), (21, 21));
+    }
 }

@@ -7,13 +7,17 @@ use foldhash::HashMap;
 use super::requirements::{check_genome, check_located, check_references};
 use super::{Learner, Method};
 use crate::features::{Needs, References};
+use crate::genome::Locus;
 use crate::io::Rows;
+use crate::sequence::fingerprint;
 use crate::{Error, Result};
 
 /// Three inner folds need this many rows of each class to say anything.
 const LEAST_ROWS_PER_CLASS: usize = 6;
 /// Published sets hold a few sequences in both classes; more than this share is a mix-up of files.
 const MAX_CONTRADICTED_SHARE: f64 = 0.002;
+/// A greater gap between the classes' shares of rows with several loci is worth a warning.
+const MAX_MULTI_LOCUS_GAP: f64 = 0.1;
 
 /// Labelled rows that are free of contradictions.
 pub struct TrainingData {
@@ -72,12 +76,62 @@ impl TrainingData {
         [false, true].map(|class| self.rows.labels.iter().filter(|&&label| label == class).count())
     }
 
+    /// The number of negatives and of positives whose loci pass `test`.
+    fn count_by_class(&self, test: fn(&[Locus]) -> bool) -> [usize; 2] {
+        let rows = || self.rows.loci.iter().zip(&self.rows.labels);
+        [false, true].map(|class| rows().filter(|&(loci, &label)| label == class && test(loci)).count())
+    }
+
+    /// The rows with one seeded locus each, if `method` takes one and any row has more. In most labelled
+    /// sets only piRNAs have several, so their number would give the label away.
+    pub(crate) fn with_one_locus(&self, method: &Method) -> Option<Self> {
+        let pick = |(sequence, loci): (&[u8], &[Locus])| {
+            // A hash, so that the order of a table's rows does not matter.
+            let numbers = [method.seed, fingerprint(sequence)].map(u64::to_le_bytes);
+            let rank = |locus: &Locus| {
+                fingerprint([numbers[0], numbers[1], locus.start.to_le_bytes()].as_flattened())
+            };
+            Vec::from_iter(loci.iter().copied().min_by_key(rank))
+        };
+        (method.takes_one_locus() && self.rows.loci.iter().any(|loci| loci.len() > 1)).then(|| {
+            let loci = self.rows.sequences.iter().zip(self.rows.loci.iter()).map(pick).collect();
+            self.derive(Rows { loci, ..self.rows.clone() }, None)
+        })
+    }
+
+    /// A warning if `method` takes every locus, and their number tells the classes apart.
+    pub(crate) fn loci_warning(&self, method: &Method) -> Option<String> {
+        let (several, sizes) = (self.count_by_class(|loci| loci.len() > 1), self.class_sizes());
+        let [others, pirnas] = [0, 1].map(|class| several[class] as f64 / sizes[class] as f64);
+        (method.uses_loci() && !method.takes_one_locus() && (pirnas - others).abs() > MAX_MULTI_LOCUS_GAP).then(|| {
+            format!(
+                "{:.0}% of the piRNAs and {:.0}% of the others have several loci, so {} can score by their number; \
+                 give one locus for each sequence",
+                100.0 * pirnas,
+                100.0 * others,
+                method.name
+            )
+        })
+    }
+
     /// What the user gave that `method` will not use.
     pub(crate) fn unused_by(&self, method: &Method, references: &References) -> Vec<String> {
         let mut unused = Vec::new();
-        let bare = self.rows.loci.iter().filter(|loci| loci.is_empty()).count();
-        if self.rows.has_loci() && bare > 0 && !method.needs().is_ok_and(|needs| needs.include(Needs::LOCI)) {
-            unused.push(format!("a locus is missing in {bare} of the rows, so the sequences alone are used; remove those to use loci"));
+        let bare = self.count_by_class(<[_]>::is_empty);
+        if self.rows.has_loci() && bare != [0, 0] && !method.uses_loci() {
+            let bare_class =
+                (0..2).find(|&class| bare[class] > 0 && bare[class] == self.class_sizes()[class]);
+            unused.push(match bare_class {
+                Some(class) => format!(
+                    "the {} have no loci, so the sequences alone are used; to use loci, give --genome, or make \
+                     one located table with `pirnakit negatives --with-positives`",
+                    ["negatives", "piRNAs"][class]
+                ),
+                None => format!(
+                    "a locus is missing in {} of the rows, so the sequences alone are used; remove those to use loci",
+                    bare[0] + bare[1]
+                ),
+            });
         }
         if references.unlabelled.is_some()
             && !method.feature_sets().any(|set| set.has("kn") || set.has("neighbourhood"))

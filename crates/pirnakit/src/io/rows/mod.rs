@@ -99,6 +99,14 @@ impl Rows {
         !self.loci.items().is_empty()
     }
 
+    /// The lengths of the rows labelled as piRNAs, the shortest first.
+    pub(crate) fn sorted_pirna_lengths(&self) -> Vec<usize> {
+        let pirnas = self.sequences.iter().zip(&self.labels).filter(|(_, label)| **label);
+        let mut lengths = Vec::from_iter(pirnas.map(|(sequence, _)| sequence.len()));
+        lengths.sort_unstable();
+        lengths
+    }
+
     /// The same rows, all with `label`.
     pub fn labelled(self, label: bool) -> Self {
         Self { labels: vec![label; self.len()], ..self }
