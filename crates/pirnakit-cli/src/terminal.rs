@@ -2,9 +2,11 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::{ProgressBar, ProgressStyle};
+use pirnakit::io::unread_sheets;
 use pirnakit::runtime::Observer;
 
 /// Standard error. indicatif draws its bars only when that is a terminal.
@@ -18,6 +20,13 @@ impl Terminal {
     pub fn say(&self, message: impl Display) {
         self.clear_progress();
         let _ = writeln!(std::io::stderr(), "{message}");
+    }
+
+    /// Warns of each workbook among `inputs` that has more sheets of sequences than are read.
+    pub fn warn_of_unread_sheets(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) {
+        for warning in inputs.into_iter().filter_map(|path| unread_sheets(path.as_ref())) {
+            self.say(format_args!("warning: {warning}"));
+        }
     }
 
     pub fn clear_progress(&self) {

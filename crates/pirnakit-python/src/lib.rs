@@ -12,6 +12,7 @@ mod run;
 mod _native {
     use std::ffi::OsString;
     use std::io::Write;
+    use std::path::PathBuf;
 
     use pyo3::prelude::*;
 
@@ -22,6 +23,12 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]
     const DEFAULT_MODEL: &str = pirnakit::model::DEFAULT_MODEL;
+
+    /// A warning if the file is a workbook with more sheets of sequences than are read.
+    #[pyfunction]
+    fn unread_sheets(py: Python<'_>, path: PathBuf) -> Option<String> {
+        py.detach(|| pirnakit::io::unread_sheets(&path))
+    }
 
     /// Runs a command line, program name first, and returns its exit code.
     #[pyfunction]

@@ -1,5 +1,6 @@
 //! Made-up workbooks. `supplement.xlsx` has a legend, a hidden sheet, a table with a title and a note in the
-//! last cell of the sheet, and a sample sheet. `fasta.xlsx` is FASTA pasted into one column.
+//! last cell of the sheet, and a sample sheet. `fasta.xlsx` is FASTA pasted into one column. `two_sheets.xlsx`,
+//! which the command's tests read, has sequences on two sheets.
 
 use std::path::{Path, PathBuf};
 

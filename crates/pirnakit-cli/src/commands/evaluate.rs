@@ -79,6 +79,9 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     check_outputs(&arguments)?;
+    session
+        .terminal
+        .warn_of_unread_sheets(arguments.data.paths().chain(arguments.parts.unlabelled.as_deref()));
     let paths = [Some(&arguments.output), arguments.roc.as_ref(), arguments.sweep_plot.as_ref()];
     let outputs = paths.into_iter().map(|path| path.map(|path| Output::create(path)).transpose());
     let outputs: Vec<Option<Output>> = outputs.collect::<Result<_>>()?;

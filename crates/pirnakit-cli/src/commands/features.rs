@@ -45,9 +45,10 @@ pub struct Arguments {
     references: ReferenceArguments,
 }
 
-pub fn execute(arguments: Arguments, Session { job, .. }: &Session) -> Result<()> {
+pub fn execute(arguments: Arguments, Session { job, terminal, .. }: &Session) -> Result<()> {
     let inputs = [arguments.input.as_path()].into_iter().chain(arguments.training.as_deref());
-    check_paths(&arguments.output, inputs.chain(arguments.references.paths()))?;
+    check_paths(&arguments.output, inputs.clone().chain(arguments.references.paths()))?;
+    terminal.warn_of_unread_sheets(inputs);
     let options = TrainOptions {
         neighbours: arguments.neighbours,
         kmers: arguments.kmers,

@@ -29,6 +29,7 @@ pub struct Arguments {
 
 pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     refuse_overwrite(&arguments.output, [&arguments.input])?;
+    session.terminal.warn_of_unread_sheets([&arguments.input]);
     let reader = RowReader::open(&arguments.input, Wanted::default())?;
     let mut output = Output::create(&arguments.output)?;
     output.write(Tsv::header(&COLUMNS).as_bytes())?;

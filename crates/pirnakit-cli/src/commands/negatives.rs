@@ -74,6 +74,7 @@ pub fn execute(arguments: Arguments, Session { job, seed, terminal }: &Session) 
     let inputs = files.clone().map(|(path, _)| path).chain(&arguments.positive).chain([&arguments.genome]);
     check_paths(&arguments.output, inputs.map(PathBuf::as_path))?;
     let mut output = Output::create(&arguments.output)?;
+    terminal.warn_of_unread_sheets(&arguments.positive);
     let positives = read_positives(&arguments)?;
     let annotations: Vec<Annotation> =
         files.map(|(path, kind)| Annotation::read(Input::open(path)?, kind, job)).collect::<Result<_>>()?;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use pirnakit::cluster::write_clusters;
+use pirnakit::features::{Needs, References};
 use pirnakit::io::{Output, Rows, Wanted, tsv::Tsv};
 use pirnakit::model::{DEFAULT_MODEL, Predictor, Tally, VERDICT_COLUMNS, Verdict, verdict_rows};
 use pirnakit::{Error, Result};
@@ -59,11 +60,8 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
         Wanted { loci: predictor.wanted().loci || arguments.clusters.is_some(), ..predictor.wanted() };
     let mut output = Output::create(&arguments.output)?;
     let reader = references.open(&arguments.input, wanted, job)?;
-    if references.genome.is_some() && !wanted.loci {
-        session.terminal.say(
-            "warning: this model judges the sequence alone; for --genome to count, choose a located --model",
-        );
-    }
+    session.terminal.warn_of_unread_sheets([&arguments.input]);
+    warn_of_unused(&references, &predictor, wanted, session);
 
     job.begin("Predicting", None);
     output.write(Tsv::header(&VERDICT_COLUMNS).as_bytes())?;
@@ -88,6 +86,27 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     Ok(())
 }
 
+fn warn_of_unused(references: &References, predictor: &Predictor, wanted: Wanted, session: &Session) {
+    let model = predictor.model();
+    let unused = [
+        (
+            references.genome.is_some() && !wanted.loci,
+            "this model judges the sequence alone; for --genome to count, choose a located --model",
+        ),
+        (
+            references.assembly.is_some() && model.description().assembly.is_none(),
+            "--assembly is not used, since this model was trained without one",
+        ),
+        (
+            references.transposons.is_some() && !model.needs().include(Needs::TRANSPOSONS),
+            "--transposons is not used, since this model was trained without them",
+        ),
+    ];
+    for (_, warning) in unused.into_iter().filter(|&(is_unused, _)| is_unused) {
+        session.terminal.say(format_args!("warning: {warning}"));
+    }
+}
+
 fn located_pirnas(rows: &Rows, verdicts: &[Verdict]) -> Result<Rows> {
     if rows.chromosomes.is_empty() {
         let message =
@@ -108,13 +127,7 @@ fn summarise(tally: &Tally, predictor: &Predictor, session: &Session) -> Result<
         summary += &format!(", {unjudged} with an ambiguous base or no locus");
     }
     if tally.judged() > 0 {
-        let by_chance = predictor.calls_by_chance(tally, session.seed, &session.job)?;
-        let loci = if predictor.wanted().loci { ", at their loci," } else { "" };
-        let decimals = usize::from(by_chance < 10.0);
-        summary += &format!(
-            ".\nRandom sequences in place of the {} judged{loci} would earn about {by_chance:.decimals$} calls",
-            tally.judged()
-        );
+        summary += &format!(".\n{}", predictor.calls_by_chance_in_words(tally, session.seed, &session.job)?);
     }
     if 2 * tally.with_adapter > sequences {
         summary += ".\nMost still carry an adapter: raw reads go to `pirnakit run`, which trims them";

@@ -132,6 +132,7 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
     };
     if arguments.prepare {
         let files = SampleFiles { name: arguments.name, group: arguments.group, files: arguments.reads };
+        session.terminal.warn_of_unread_sheets(&files.files);
         let read = run::prepare(&files, &settings, &arguments.output, &session.job)?;
         read.iter().for_each(|file| session.terminal.say(describe(file)));
         return Ok(());
@@ -149,6 +150,7 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
         }
         samples.extend(samples_in(&path)?);
     }
+    session.terminal.warn_of_unread_sheets(samples.iter().flat_map(|sample| &sample.files));
     report(&run::run(&samples, &settings, &arguments.output, &session.job)?, session);
     session
         .terminal

@@ -53,6 +53,7 @@ pub fn execute(arguments: Arguments, session: &Session) -> Result<()> {
         &arguments.output,
         arguments.data.paths().chain(arguments.references.paths()).chain(unlabelled),
     )?;
+    terminal.warn_of_unread_sheets(arguments.data.paths().chain(unlabelled));
     let wanted = options.wanted()?;
     let output = Output::create(&arguments.output)?;
     let references = arguments.references.read(unlabelled, job)?;

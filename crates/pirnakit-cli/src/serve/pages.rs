@@ -68,14 +68,13 @@ pub fn verdicts(judged: Judged, site: &Site) -> Result<String, Refusal> {
     if tally.sequences == 0 {
         return Err(Refusal::bad_request("There are no sequences. Paste some, or choose a file."));
     }
-    let by_chance = predictor.calls_by_chance(tally, site.seed, &site.job)?;
-    let (model, decimals) = (offer.model.description(), usize::from(by_chance < 10.0));
+    let model = offer.model.description();
     let lines = table.trim_ascii_end().split(|&byte| byte == b'\n').skip(1);
     let page = Verdicts {
         name: &offer.name,
         model,
         tally,
-        calls_by_chance: format!("{by_chance:.decimals$}"),
+        calls_by_chance: predictor.calls_by_chance_in_words(tally, site.seed, &site.job)?,
         prior_percent: model.is_calibrated().then_some(((1e4 * prior).round() / 100.0) as f32),
         rows: lines.take(ROWS_SHOWN).map(Row::of).collect(),
     };

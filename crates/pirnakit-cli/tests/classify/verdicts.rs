@@ -180,3 +180,39 @@ fn no_built_in_model_judges_an_rna_of_sirna_size() {
         assert!(pirnakit::model::Model::built_in(name).unwrap().description().lengths.0 > 21, "{name}");
     }
 }
+
+#[test]
+fn what_goes_unused_is_named() {
+    let bench = Bench::new();
+    bench.write("two.xlsx", include_bytes!("../../../pirnakit/tests/workbooks/two_sheets.xlsx"));
+    bench.write("one.xlsx", include_bytes!("../../../pirnakit/tests/workbooks/supplement.xlsx"));
+    for command in ["predict", "fold", "features --set ends", "run -o out", "run --prepare -o a.sample"] {
+        let said = bench.exits(&format!("{command} two.xlsx"), 0).1;
+        assert!(said.contains(r#"two.xlsx: only the sheet "up" is read, not "down""#), "{command}: {said}");
+    }
+    assert!(!bench.exits("predict one.xlsx", 0).1.contains("warning"));
+
+    bench.write("t.fa", EXAMPLE);
+    let said = bench.exits("predict new.tsv --assembly dm6 --transposons t.fa", 0).1;
+    assert!(said.contains("--assembly is not used") && said.contains("--transposons is not used"), "{said}");
+    let said = bench.exits("predict new.tsv --assembly dm6 -m fly-dm6", 0).1;
+    assert!(!said.contains("warning") && said.contains("of these calls rest on place alone"), "{said}");
+    assert!(bench.exits("features t.fa --set default", 1).1.contains("--training"));
+}
+
+#[test]
+fn a_model_that_reads_the_genome_refuses_a_shifted_one() {
+    let bench = Bench::new();
+    let genome = pirnakit::sequence::random_sequence(10_000, &mut pirnakit::runtime::seeded(1));
+    let genome = String::from_utf8(genome).unwrap();
+    let rows = (1..100).map(|row| format!("{},{},c,{}\n", &genome[50 * row..][..26], row % 2, 50 * row));
+    bench.write("rows.csv", "sequence,label,chrom,start\n".to_owned() + &rows.collect::<String>());
+    bench.write("right.fa", format!(">c\n{genome}"));
+    bench.write("shifted.fa", format!(">c\n{}", &genome[7..]));
+    bench.run("train rows.csv --kernels flanks --genome right.fa -o m");
+    for command in ["predict", "evaluate"] {
+        bench.run(&format!("{command} rows.csv -m m --genome right.fa"));
+        let said = bench.exits(&format!("{command} rows.csv -m m --genome shifted.fa"), 1).1;
+        assert!(said.contains("not what the genome has at its locus"), "{said}");
+    }
+}

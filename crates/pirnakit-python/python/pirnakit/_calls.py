@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 from . import _native
-from ._inputs import Loci, Path, References, Sequences, paths, source, words
+from ._inputs import Loci, Path, References, Sequences, paths, source, warn_of_unread_sheets, words
 from ._native import DEFAULT_MODEL, Model
 
 # The command starts faster without NumPy.
@@ -155,6 +155,7 @@ def run(
         samples = [(str(name), paths(lanes)) for name, lanes in reads.items()]
     else:
         samples = [(None, [file]) for file in paths(reads)]
+    warn_of_unread_sheets(file for _, files in samples for file in files)
     options = {
         "genome": genome,
         "transposons": transposons,

@@ -1,8 +1,11 @@
 """The many forms in which analysts hold sequences, brought into the one that the native module takes."""
 
 import os
+import warnings
 from collections.abc import Container, Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
+
+from . import _native
 
 Path: TypeAlias = str | os.PathLike[str]
 Sequences: TypeAlias = str | os.PathLike[str] | Iterable[str]
@@ -37,6 +40,7 @@ def source(
     if isinstance(sequences, os.PathLike):
         if any(column is not None for column in (ids, loci, labels)):
             raise ValueError("a file brings its own ids, loci and labels")
+        warn_of_unread_sheets([sequences])
         return Source(sequences, [])
     if isinstance(sequences, str) and ("." in sequences or os.sep in sequences) and os.path.isfile(sequences):
         raise ValueError(f"a str is one sequence; to read the file, give pathlib.Path({sequences!r})")
@@ -60,6 +64,11 @@ def source(
         None if places is None else [_loci_of_row(place) for place in places],
         None if classes is None else [is_pirna(label) for label in classes],
     )
+
+
+def warn_of_unread_sheets(files: Iterable[Path]) -> None:
+    for warning in filter(None, map(_native.unread_sheets, files)):
+        warnings.warn(warning, stacklevel=2)
 
 
 def paths(one_or_more: Path | Iterable[Path]) -> list[Path]:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from ._inputs import Path, References, Source
 
-__all__ = ["DEFAULT_MODEL", "VERSION", "Model", "features", "fold", "main", "predict", "run", "train"]
+__all__ = ["DEFAULT_MODEL", "VERSION", "Model", "features", "fold", "main", "predict", "run", "train", "unread_sheets"]
 
 VERSION: str
 DEFAULT_MODEL: str
@@ -40,4 +40,5 @@ def train(
 def run(
     reads: Sequence[tuple[str | None, list[Path]]], output: Path, options: dict[str, Any], threads: int | None
 ) -> str: ...
+def unread_sheets(path: Path) -> str | None: ...
 def main(arguments: list[str]) -> int: ...

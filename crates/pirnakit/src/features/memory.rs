@@ -16,7 +16,7 @@ pub(super) fn is_hidden_in_training(sequence: &[u8], one_in: u64) -> bool {
 pub(super) fn distinct_labelled<'a>(training: &'a Rows, block: &str) -> Result<Vec<(&'a [u8], bool)>> {
     if training.labels.is_empty() {
         return Err(Error::Data(format!(
-            "the block '{block}' learns from labelled rows, and these have no labels"
+            "the block '{block}' learns from labelled rows, and these have no labels; add a label column, or give labelled rows with --training"
         )));
     }
     let mut seen = HashSet::with_capacity_and_hasher(training.len(), Default::default());

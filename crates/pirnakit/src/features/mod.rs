@@ -22,6 +22,7 @@ pub(crate) use extractor::{EARLIER_SCORE, Extractor, FeatureSet, Role};
 pub(crate) use locate::locate;
 pub use matrix::Matrix;
 pub(crate) use matrix::column_moments;
+pub(crate) use prepared::check_bases_at_loci;
 pub use references::{ReferenceFiles, References};
 pub use registry::register;
 pub(crate) use sample::Sample;

@@ -72,8 +72,7 @@ fn locus_in(genome: &Reference, names: &NameLookup, rows: &Rows, row: usize) -> 
 }
 
 /// Fails if most sequences are not what the genome has at their loci.
-pub(super) fn check_genome(rows: &Rows, context: &Context) -> Result<()> {
-    let genome = genome(context)?;
+pub(crate) fn check_bases_at_loci(rows: &Rows, genome: &Reference) -> Result<()> {
     let names = NameLookup::new(genome);
     let (mut checked, mut differing) = (0, Vec::new());
     for row in (0..rows.len()).step_by(rows.len() / CHECKED_ROWS + 1) {

@@ -33,3 +33,4 @@ pub(crate) use rows::CountedReader;
 pub use rows::{Column, RowReader, Rows, Wanted};
 pub use sample_sheet::{SampleFiles, read_sample_sheet, samples_in};
 pub use unfinished::remove_unfinished;
+pub use workbook::unread_sheets;

@@ -1,10 +1,12 @@
 //! Excel workbooks, turned into text so that the readers of text serve them too.
 
 use std::io::{Cursor, Read};
+use std::path::Path;
 
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
 
 use super::Input;
+use super::rows::holds_sequences;
 use crate::{Error, Result};
 
 /// The most that a workbook, or the text of one sheet, may hold.
@@ -32,17 +34,42 @@ impl Input {
 fn chosen_sheet(bytes: Vec<u8>, suits: fn(&[u8]) -> bool) -> Result<String, calamine::Error> {
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes))?;
     let mut first = String::new();
-    for sheet in workbook.sheets_metadata().to_vec() {
-        if sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible {
-            let text = sheet_text(&mut workbook, &sheet.name)?;
-            if suits(text.as_bytes()) {
-                return Ok(text);
-            } else if first.is_empty() {
-                first = text;
-            }
+    for sheet in visible_sheets(&workbook) {
+        let text = sheet_text(&mut workbook, &sheet)?;
+        if suits(text.as_bytes()) {
+            return Ok(text);
+        } else if first.is_empty() {
+            first = text;
         }
     }
     Ok(first)
+}
+
+/// A warning if `path` is named as a workbook, and has sheets of sequences beyond the one that is read.
+/// Any fault in the file is left for its reader to report.
+pub fn unread_sheets(path: &Path) -> Option<String> {
+    // Only such a file is sure to be no pipe, which looking into would empty.
+    let ending = path.extension()?.to_string_lossy().to_lowercase();
+    let file = (ending.starts_with("xls") || ending == "ods").then(|| path.metadata().ok())??;
+    let bytes = (file.is_file() && file.len() <= MAX_BYTES as u64).then(|| std::fs::read(path).ok())??;
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).ok()?;
+    let mut sheets = Some(visible_sheets(&workbook)).filter(|sheets| sheets.len() > 1)?;
+    sheets
+        .retain(|sheet| sheet_text(&mut workbook, sheet).is_ok_and(|text| holds_sequences(text.as_bytes())));
+    let names = Vec::from_iter(sheets.iter().map(|sheet| format!("{sheet:?}")));
+    let (read, unread) = names.split_first().filter(|(_, unread)| !unread.is_empty())?;
+    Some(format!(
+        "{}: only the sheet {read} is read, not {}; save each sheet of sequences as a file of its own",
+        path.display(),
+        unread.join(" or ")
+    ))
+}
+
+fn visible_sheets(workbook: &Workbook) -> Vec<String> {
+    let sheets = workbook.sheets_metadata().iter();
+    let visible =
+        sheets.filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
+    visible.map(|sheet| sheet.name.clone()).collect()
 }
 
 fn sheet_text(workbook: &mut Workbook, sheet: &str) -> Result<String, calamine::Error> {

@@ -8,7 +8,7 @@ use rand::distr::{Distribution, weighted::WeightedIndex};
 use super::requirements::{check_genome, check_loci, check_references};
 use super::stage::Score;
 use super::{BUILT_IN_NAMES, Model, Reason, Tally, Verdict};
-use crate::features::{Context, Needs, References, Sample};
+use crate::features::{Context, Needs, References, Sample, check_bases_at_loci};
 use crate::io::{Rows, Wanted};
 use crate::learn::logistic;
 use crate::runtime::seeded;
@@ -121,7 +121,13 @@ impl Predictor {
         };
         let scored: Vec<usize> = (0..rows.len()).filter(is_scored).collect();
         let some_rows = (scored.len() < rows.len()).then(|| rows.select(&scored));
-        let mut scores = self.scores(some_rows.as_ref().unwrap_or(rows), job)?.into_iter();
+        let scored_rows = some_rows.as_ref().unwrap_or(rows);
+        if let Some(genome) =
+            self.references.genome.as_ref().filter(|_| self.model.needs().include(Needs::GENOME))
+        {
+            check_bases_at_loci(scored_rows, genome)?;
+        }
+        let mut scores = self.scores(scored_rows, job)?.into_iter();
 
         let is_located_only = self.model.description.method.feature_sets().all(|set| set.is_location_only());
         let verdict = |row: usize| {
@@ -139,6 +145,25 @@ impl Predictor {
             Verdict { probability, score: score.decision, reason }
         };
         Ok((0..rows.len()).map(verdict).collect())
+    }
+
+    /// A sentence on how many of the calls random sequences would have earned.
+    pub fn calls_by_chance_in_words(&self, tally: &Tally, seed: u64, job: &Job) -> Result<String> {
+        let by_chance = self.calls_by_chance(tally, seed, job)?;
+        let about = |calls: f64| format!("{calls:.*}", usize::from(calls < 10.0));
+        Ok(if self.wanted().loci {
+            // Inside a cluster nearly any sequence is called, which says nothing against the real ones.
+            let calls = about(by_chance.min(tally.called as f64));
+            format!(
+                "About {calls} of these calls rest on place alone: random sequences at the same loci would earn them too"
+            )
+        } else {
+            format!(
+                "Random sequences in place of the {} judged would earn about {} calls",
+                tally.judged(),
+                about(by_chance)
+            )
+        })
     }
 
     /// How many calls random sequences would earn in place of the judged ones, at their lengths and loci.

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::features::prepared::{Prepared, check_genome, genome, loci_in};
+use crate::features::prepared::{Prepared, check_bases_at_loci, genome, loci_in};
 use crate::features::{Context, FeatureBlock, Matrix, Needs};
 use crate::genome::{Locus, NameLookup, Reference, Strand};
 use crate::io::Rows;
@@ -40,7 +40,7 @@ impl FeatureBlock for Flanks {
     const COSTLY: bool = true;
 
     fn fit(training: &Rows, context: &Context) -> Result<Self> {
-        check_genome(training, context).map(|()| Self::default())
+        check_bases_at_loci(training, genome(context)?).map(|()| Self::default())
     }
 
     fn columns(&self) -> Vec<String> {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::features::prepared::{Prepared, check_genome, genome, loci_in};
+use crate::features::prepared::{Prepared, check_bases_at_loci, genome, loci_in};
 use crate::features::{Context, FeatureBlock, Matrix, Needs};
 use crate::genome::{ChromosomeId, Locus, NameLookup, Reference};
 use crate::io::Rows;
@@ -100,7 +100,7 @@ impl FeatureBlock for InvertedRepeats {
     const COSTLY: bool = true;
 
     fn fit(training: &Rows, context: &Context) -> Result<Self> {
-        check_genome(training, context).map(|()| Self::default())
+        check_bases_at_loci(training, genome(context)?).map(|()| Self::default())
     }
 
     fn columns(&self) -> Vec<String> {
