@@ -160,6 +160,24 @@ def test_faults_are_exceptions_that_name_the_cause(call, error, message):
         call()
 
 
+def test_training_matches_lengths_as_the_command_does(pirnakit, tmp_path):
+    sequences, labels = random_sequences(60, 24, 29) + random_sequences(30, 90, 120), [1] * 60 + [0] * 30
+    pd.DataFrame({"sequence": sequences, "label": labels}).to_csv(tmp_path / "rows.csv", index=False)
+    pirnakit("train", tmp_path / "rows.csv", "--match-length", "-o", tmp_path / "command.model")
+    with pytest.warns(UserWarning, match="60 pairs of matched lengths; `no_match_length=`"):
+        package.train(tmp_path / "rows.csv").save(tmp_path / "python.model")
+    assert (tmp_path / "python.model").read_bytes() == (tmp_path / "command.model").read_bytes()
+    with pytest.warns(UserWarning, match="use `match_length=`"):
+        assert "30 others" in str(package.PirnaClassifier(no_match_length=True).fit(sequences, labels).model_)
+
+
+def test_a_workbooks_unread_sheets_are_named(tmp_path):
+    workbook = CANDIDATES.parents[1] / "crates/pirnakit/tests/workbooks/two_sheets.xlsx"
+    for call in (package.predict, lambda file: package.run(file, tmp_path)):
+        with pytest.warns(UserWarning, match='"up" is read, not "down"'):
+            call(workbook)
+
+
 def test_a_learned_model_never_replaces_the_sample_sheet(tmp_path):
     sheet = tmp_path / "sheet.csv"
     sheet.write_text(f"sample,file\na,{CANDIDATES}\n")
