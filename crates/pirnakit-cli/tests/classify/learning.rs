@@ -133,10 +133,11 @@ fn the_default_method_matches_lengths_unasked_where_that_leaves_a_fair_set() {
 fn the_number_of_loci_does_not_give_the_label_away() {
     let bench = Bench::new();
     let table = simulated_table(600, true, 11);
-    let mut all_loci = table.clone();
-    for (row, line) in table.lines().enumerate().filter(|(_, line)| line.contains("piRNA")) {
+    let (mut all_loci, elsewhere) = (table.clone(), simulated_table(5000, true, 12));
+    let mut starts = column(&elsewhere, "start").into_iter();
+    for line in table.lines().filter(|line| line.contains("piRNA")) {
         let fields: Vec<&str> = line.split('\t').collect();
-        for other in column(&table, "start").into_iter().cycle().skip(7 * row).take(8) {
+        for other in starts.by_ref().take(8) {
             let end = other.parse::<usize>().unwrap() + fields[3].len();
             all_loci += &format!("{}\tchr2L\t{other}\t{end}\t+\n", fields[..4].join("\t"));
         }

@@ -11,12 +11,13 @@ fn random_reads(animal: &mut Animal, first: &str, length: usize, count: usize) -
 #[test]
 fn many_short_reads_with_a_first_u_point_to_the_size_range() {
     let mut animal = Animal::new();
-    let [worm, plain, few] = [("T", 20, 2000), ("", 21, 2000), ("T", 20, 300)]
+    let [worm, plain, few] = [("T", 20, 2000), ("", 21, 1000), ("T", 20, 300)]
         .map(|(first, length, count)| fastq(&random_reads(&mut animal, first, length, count)));
-    let at = Workspace::with(&[("worm.fq", &worm), ("plain.fq", &plain), ("few.fq", &few.repeat(9))]);
+    let at =
+        Workspace::with(&[("worm.fq", &worm), ("sirna.fq", &(plain + &few)), ("few.fq", &few.repeat(9))]);
     assert!(at.run("worm.fq -o out").contains("give --size-range 21-21"));
     assert!(at.run("worm.fq --size-range 21-21 -o out").contains("sequences of 21 nt"));
-    assert!(["plain.fq -o out", "few.fq -o out"].iter().all(|line| !at.run(line).contains("--size-range")));
+    assert!(["sirna.fq -o out", "few.fq -o out"].iter().all(|line| !at.run(line).contains("--size-range")));
 }
 
 #[test]

@@ -151,6 +151,8 @@ fn reads_that_an_aligner_placed_at_random_are_placed_afresh() {
         ..read.clone()
     };
     let picked = animal.sam(&Vec::from_iter(reads.iter().enumerate().map(one_place)));
+    // One read is there twice, as in files that were joined.
+    let picked = format!("{picked}{}\n", picked.lines().last().unwrap());
     let unique = Vec::from_iter(reads.iter().filter(|read| read.places.len() == 1).cloned());
     let at = Workspace::with(&[
         ("picked.sam", &picked),

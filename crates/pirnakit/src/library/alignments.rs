@@ -158,23 +158,26 @@ impl Alignments {
 
     /// Whether the aligner gave each read one of its places at random, and kept the others to itself.
     ///
-    /// Then no record states its hits and no sequence has more records than `reads`, and yet reads of one
-    /// sequence lie at different places, which they do not in a file of unique reads.
+    /// Then no record states its hits, and yet reads of one sequence lie at different places, which they do not
+    /// in a file of unique reads. Such a sequence has one record for each of its `reads`, where all hits give more.
     pub(super) fn hide_multi_mappers(&self, reads: &[u64]) -> bool {
         // An aligner that weighs base qualities can part the reads of the odd unique sequence.
         const SCATTERED_ONE_IN: usize = 100;
         let (mut records, mut places) = (vec![0; reads.len()], vec![None; reads.len()]);
         let mut is_scattered = vec![false; reads.len()];
         for alignment in &self.list.items {
-            let (row, place) = (alignment.row as usize, (alignment.chromosome, alignment.start));
-            records[row] += u64::from(alignment.records);
-            if alignment.stated_hits > 0 || records[row] > reads[row] {
+            if alignment.stated_hits > 0 {
                 return false;
             }
+            let (row, place) = (alignment.row as usize, (alignment.chromosome, alignment.start));
+            records[row] += u64::from(alignment.records);
             is_scattered[row] |= *places[row].get_or_insert(place) != place;
         }
+        let scattered = || (0..reads.len()).filter(|&row| is_scattered[row]);
+        // Not all need agree, since real files hold a few reads of one name.
+        let picked = scattered().filter(|&row| records[row] <= reads[row]).count();
         let repeated = records.iter().filter(|&&records| records > 1).count();
-        SCATTERED_ONE_IN * is_scattered.into_iter().filter(|&is_scattered| is_scattered).count() > repeated
+        2 * picked > scattered().count() && SCATTERED_ONE_IN * picked > repeated
     }
 
     /// Fails unless the reads were aligned to `genome`, which then supplies missing lengths.

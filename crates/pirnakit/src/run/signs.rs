@@ -83,6 +83,8 @@ pub(super) fn signs(findings: &Findings, source: SizeSource) -> (Signs, Vec<Sign
 pub(super) fn short_pirna_size(findings: &Findings) -> Option<usize> {
     // A species' unknown miRNAs also begin with U, but their variants share a few hundred starts.
     const LEAST_STARTS: usize = 1000;
+    // siRNAs lean towards a first U too, but half as far.
+    const LEAST_STRENGTH: f64 = 0.4;
     let sequences = findings.screened.passed_rows().map(|row| &findings.pool.sequences[row]);
     let starts = HashSet::<_>::from_iter(
         sequences.filter(|bases| SHORT_SIZES.contains(&bases.len())).map(|bases| (bases.len(), &bases[..10])),
@@ -90,7 +92,7 @@ pub(super) fn short_pirna_size(findings: &Findings) -> Option<usize> {
     let first_u = |length: usize| {
         let reads = Vec::from_iter(starts.iter().filter(|start| start.0 == length).map(|start| (start.1, 1)));
         let first_u = Bias::of(reads.iter()).first_u();
-        (reads.len() >= LEAST_STARTS && first_u.is_clear()).then_some((length, first_u.z))
+        (reads.len() >= LEAST_STARTS && first_u.strength() >= LEAST_STRENGTH).then_some((length, first_u.z))
     };
     SHORT_SIZES.filter_map(first_u).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(length, _)| length)
 }
