@@ -6,7 +6,18 @@ from numpy.typing import NDArray
 
 from ._inputs import Path, References, Source
 
-__all__ = ["DEFAULT_MODEL", "VERSION", "Model", "features", "fold", "main", "predict", "run", "train", "unread_sheets"]
+__all__ = [
+    "DEFAULT_MODEL",
+    "VERSION",
+    "Model",
+    "features",
+    "fold",
+    "main",
+    "predict",
+    "run",
+    "train",
+    "unread_sheets",
+]
 
 VERSION: str
 DEFAULT_MODEL: str
