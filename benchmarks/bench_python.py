@@ -6,7 +6,8 @@ import statistics
 import subprocess
 import sys
 import timeit
-from functools import partial
+from functools import cache, partial
+from typing import Any
 
 from harness import ROOT, SCRATCH, Figure, best_seconds, pirnakit
 
@@ -15,8 +16,15 @@ TURNS = 5
 SINGLE_CALLS = 2_000
 
 
-def measure() -> list[Figure]:
-    predict = importlib.import_module("pirnakit").predict
+@cache
+def installed_package() -> Any:
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", ROOT], check=True)
+    importlib.invalidate_caches()
+    return importlib.import_module("pirnakit")
+
+
+def run() -> list[Figure]:
+    predict = installed_package().predict
     generator = random.Random(1)
     sequences = ["".join(generator.choices("ACGT", k=generator.randint(24, 32))) for _ in range(SEQUENCES)]
     fasta = SCRATCH / "python.fa"
@@ -34,7 +42,3 @@ def measure() -> list[Figure]:
     return [*figures, Figure("Python call on one sequence, median", 1000 * statistics.median(calls), "ms")]
 
 
-def run() -> list[Figure]:
-    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", ROOT], check=True)
-    importlib.invalidate_caches()
-    return measure()

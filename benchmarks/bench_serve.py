@@ -4,7 +4,9 @@ import random
 import statistics
 import subprocess
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from urllib.request import urlopen
 
 from harness import BINARY, Figure
@@ -48,16 +50,19 @@ def under_load(address: str, sequences: int) -> list[Figure]:
     ]
 
 
-def run() -> list[Figure]:
-    with subprocess.Popen([BINARY, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as server:
+@contextmanager
+def serving(*options: object) -> Iterator[str]:
+    """The address of a server that lives as long as the block."""
+    command = [str(BINARY), "serve", "--port", "0", *map(str, options)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             assert server.stderr
-            address = server.stderr.readline().split()[2]
-            alone = [milliseconds(f"{address}verdicts.html", random_list(100)) for _ in range(20)]
-            return [
-                figure("1 client, 100 sequences", alone),
-                *under_load(address, 100),
-                *under_load(address, 5000),
-            ]
+            yield server.stderr.readline().split()[2]
         finally:
             server.terminate()
+
+
+def run() -> list[Figure]:
+    with serving() as address:
+        alone = [milliseconds(f"{address}verdicts.html", random_list(100)) for _ in range(20)]
+        return [figure("1 client, 100 sequences", alone), *under_load(address, 100), *under_load(address, 5000)]
