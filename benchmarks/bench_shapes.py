@@ -1,7 +1,7 @@
 """Every command and method through the command line, Python and the page, at many sizes and shapes.
 
 Each line gives the time on one thread, and what a second thread gains. There is no peer here: a gap
-shows as a time out of line with its neighbours. PIRNAKIT_JOBS=word,word keeps the jobs named so.
+shows as a time out of line with its neighbours. PIRNAKIT_JOBS="a;b" keeps the lines that hold a or b.
 """
 
 import gzip
@@ -33,7 +33,7 @@ INPUTS = [("24-32 nt", 1), ("24-32 nt", 1000), ("24-32 nt", 10**6)]
 INPUTS += [(shape, 100_000) for shape in SHAPES if shape != "24-32 nt"]
 # Labels that say nothing are the hardest case for an SVM, and its time grows with the square of the rows.
 TRAINING_INPUTS = [("24-32 nt", 1000), *((shape, 4000) for shape in SHAPES), ("24-32 nt", 10**6)]
-WORDS = os.environ.get("PIRNAKIT_JOBS", "").split(",")
+WORDS = os.environ.get("PIRNAKIT_JOBS", "").split(";")
 
 # Does the job on so many threads.
 Work = Callable[..., object]
@@ -61,7 +61,6 @@ def on_sequences(data: Input, package: Any, pages: dict[int, str]) -> dict[str, 
         source = data.table if "--assembly" in options else data.fasta
         jobs[f"predict, {name}"] = command("predict", source, "-m", FOLDER / f"{name}.model")
     return jobs | {
-        "predict --genome": command("predict", data.fasta, "-m", "fly-dm6", "--genome", GENOME),
         "features": command("features", data.fasta, "--set", "seyeddokht"),
         "evaluate -m": partial(pirnakit, "evaluate", data.table, "-m", "animal"),
         "run": command("run", data.fasta, "--genome", GENOME),
@@ -113,6 +112,9 @@ def cohorts() -> Iterator[Figure]:
         "run, 100 samples, 100,000 scaffolds": command("run", *samples, *references, scaffolds),
     }
     yield from timed(jobs, "5 million raw reads")
+    pirnakit("run", joined, "-o", OUTPUT)
+    placing = command("predict", OUTPUT / "pirnas.fa", "--genome", GENOME, "--clusters", FOLDER / "clusters.bed")
+    yield from timed({"predict --genome --clusters": placing}, "the ovary's piRNAs")
 
 
 def run() -> Iterator[Figure]:

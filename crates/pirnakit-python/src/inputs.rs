@@ -2,10 +2,8 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use pirnakit::features::{ReferenceFiles, References};
-use pirnakit::genome::{ChromosomeNames, Locus, Strand};
 use pirnakit::io::{RowReader, Rows, Wanted};
 use pirnakit::sequence::{Ragged, normalise};
 use pirnakit::{Job, Result};
@@ -18,16 +16,13 @@ use crate::call::Threads;
 /// For fewer bases than this, starting a thread for each core takes longer than the work.
 const BASES_WORTH_THREADS: usize = 1000;
 
-/// Chromosome, start, end and strand.
-type PlainLocus = (String, u64, u64, String);
-
 /// The fields of `pirnakit._inputs.Source`: a file, or columns of equal length.
 #[derive(FromPyObject)]
 pub struct SourceFields<'py> {
     path: Option<PathBuf>,
     pub sequences: Bound<'py, PyList>,
     ids: Option<Bound<'py, PyList>>,
-    loci: Option<Vec<Vec<PlainLocus>>>,
+    loci: Option<Bound<'py, PyAny>>,
     labels: Option<Vec<bool>>,
 }
 
@@ -45,12 +40,7 @@ impl SourceFields<'_> {
             }
         }
         if let Some(loci) = self.loci {
-            let mut names = ChromosomeNames::default();
-            let of_row = |(number, loci): (usize, Vec<PlainLocus>)| {
-                loci.into_iter().map(|plain| locus(plain, number, &mut names)).collect::<PyResult<Vec<_>>>()
-            };
-            rows.loci = (1..).zip(loci).map(of_row).collect::<PyResult<_>>()?;
-            rows.chromosomes = Arc::new(names.into_names());
+            crate::loci::copy_into(&mut rows, &loci)?;
         }
         rows.labels = self.labels.unwrap_or_default();
         Ok(Source::Memory(Box::new(rows)))
@@ -67,20 +57,6 @@ fn sequences(texts: &Bound<'_, PyList>) -> PyResult<Ragged<u8>> {
         sequences.push(&sequence);
     }
     Ok(sequences)
-}
-
-fn locus(plain: PlainLocus, number: usize, names: &mut ChromosomeNames) -> PyResult<Locus> {
-    let (chromosome, start, end, strand) = plain;
-    let fault = |fault: String| Err(PyValueError::new_err(format!("sequence {number}: {fault}")));
-    let strand = match strand.as_str() {
-        "+" | "." => Strand::Plus,
-        "-" => Strand::Minus,
-        other => return fault(format!("'{other}' is not a strand (+ or -)")),
-    };
-    if end < start {
-        return fault(format!("the locus ends ({end}) before it starts ({start})"));
-    }
-    Ok(Locus { chromosome: names.id(chromosome.as_bytes()), start, end, strand })
 }
 
 /// Where rows come from.

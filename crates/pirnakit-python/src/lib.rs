@@ -4,6 +4,7 @@ mod call;
 mod features;
 mod fold;
 mod inputs;
+mod loci;
 mod model;
 mod predict;
 mod run;

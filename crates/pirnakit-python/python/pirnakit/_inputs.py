@@ -19,7 +19,7 @@ class Source(NamedTuple):
     path: Path | None
     sequences: list[str]
     ids: list[object] | None = None
-    loci: list[list[Locus]] | None = None
+    loci: Loci | None = None
     labels: list[bool] | None = None
 
 
@@ -46,8 +46,6 @@ def source(
         raise ValueError(f"a str is one sequence; to read the file, give pathlib.Path({sequences!r})")
     table = {name: values for name, values in _as_table(sequences).items() if name not in unused}
     texts = _as_list(table["sequence"])
-    if loci is None and "chrom" in table:
-        loci = _loci_of_table(table)
 
     def column(name: str, given: Iterable[Any] | None) -> list[Any] | None:
         given = table.get(name) if given is None else given
@@ -56,14 +54,9 @@ def source(
             raise ValueError(f"there are {len(texts)} sequences, but {len(values)} values of {name}")
         return values
 
-    places, classes = column("loci", loci), column("label", labels)
-    return Source(
-        None,
-        texts,
-        column("id", ids),
-        None if places is None else [_loci_of_row(place) for place in places],
-        None if classes is None else [is_pirna(label) for label in classes],
-    )
+    places = _loci_of_table(table) if loci is None and "chrom" in table else column("loci", loci)
+    classes = column("label", labels)
+    return Source(None, texts, column("id", ids), places, None if classes is None else list(map(is_pirna, classes)))
 
 
 def warn_of_unread_sheets(files: Iterable[Path]) -> None:
@@ -113,23 +106,4 @@ def _as_table(sequences: Any) -> dict[str, Any]:
 def _loci_of_table(table: dict[str, Any]) -> Loci:
     if missing := [name for name in ("start", "end", "strand") if name not in table]:
         raise ValueError(f"the table has the column chrom, but lacks {' and '.join(missing)}")
-    rows = zip(*(_as_list(table[name]) for name in ("chrom", "start", "end", "strand")), strict=True)
-    return [None if _is_missing(row[0]) else row for row in rows]
-
-
-def _is_missing(cell: object) -> bool:
-    return str(cell).lower() in ("", ".", "none", "nan", "<na>")
-
-
-def _loci_of_row(place: Any) -> list[Locus]:
-    items = [] if place is None else list(place)
-    is_one = len(items) > 0 and not isinstance(items[0], tuple | list)
-    return [_locus(locus) for locus in ([items] if is_one else items)]
-
-
-def _locus(fields: Any) -> Locus:
-    # pandas turns a column of whole numbers into floats once a cell is empty.
-    if len(fields) != 4 or not all(float(at).is_integer() and float(at) >= 0 for at in fields[1:3]):
-        raise ValueError(f"{tuple(fields)!r} is not a locus: (chrom, start, end, strand), counted from 0")
-    chrom, start, end, strand = fields
-    return str(chrom).removesuffix(".0"), int(start), int(end), "." if _is_missing(strand) else str(strand)
+    return zip(*(_as_list(table[name]) for name in ("chrom", "start", "end", "strand")), strict=True)

@@ -24,7 +24,7 @@ use fearless_simd::Level;
 
 use self::folder::Task;
 use crate::io::{RowReader, Rows};
-use crate::sequence::{Ragged, Sequences};
+use crate::sequence::{Distinct, Ragged, Sequences};
 use crate::{Error, Job, Result, runtime};
 
 /// The longest sequence that can be folded, in nucleotides. Time grows with its cube, memory with its square.
@@ -64,7 +64,16 @@ pub struct Folds {
 /// ```
 pub fn fold(sequences: &Sequences, job: &Job) -> Result<Folds> {
     check_lengths(sequences, |index, fault| Error::Data(format!("sequence {} {fault}", index + 1)))?;
-    job.install(|| fold_at(runtime::simd::level(), sequences, job))
+    let fold = |sequences| job.install(|| fold_at(runtime::simd::level(), sequences, job));
+    let distinct = Distinct::new(sequences.len(), |index| &sequences[index]);
+    if !distinct.has_copies() {
+        return fold(sequences);
+    }
+    let Folds { structures, energies } = fold(&sequences.select(&distinct.firsts))?;
+    Ok(Folds {
+        structures: distinct.spread(|place| &structures[place]).collect(),
+        energies: distinct.spread(|place| energies[place]).collect(),
+    })
 }
 
 /// [`fold`], with a sequence that is too long named by its file, line and id.

@@ -2,9 +2,6 @@
 //!
 //! Most 32-k-mer vectors repeat, and most pairs of loci are too far apart for a Gaussian to see.
 
-use std::hash::BuildHasher;
-
-use hashbrown::{HashTable, hash_table::Entry};
 use rayon::prelude::*;
 
 use super::sparse::{CentredTiles, ROWS_AT_ONCE, SparseKernel, SparseRows};
@@ -12,6 +9,7 @@ use super::vector::{Sources, weighted_sums};
 use super::{Expansion, Kernel, LANES, Lanes, SOURCES_AT_ONCE, Tiles, add_kernel_rows};
 use crate::features::Matrix;
 use crate::runtime::simd::level;
+use crate::sequence::Distinct;
 
 /// Wider rows neither repeat nor separate along one column.
 const WIDEST_ARRANGED: usize = 40;
@@ -50,22 +48,19 @@ impl<'a> Points<'a> {
     }
 
     pub(super) fn arrange(kernel: Kernel, matrix: &'a Matrix, sparse: Option<SparseKernel>) -> Self {
-        let mut first_equal_row = Vec::from_iter(0..matrix.height() as u32);
-        let mut row_in_slot = Vec::from_iter(0..matrix.height());
-        let mut is_spread_out = false;
-        if matrix.width() <= WIDEST_ARRANGED {
-            find_equal_rows(matrix, &mut first_equal_row);
-            row_in_slot.retain(|&row| first_equal_row[row] as usize == row);
-            let mut keyed: Vec<u64> = row_in_slot.iter().map(|&row| row as u64).collect();
-            is_spread_out =
-                sparse.is_none() && gather_near_rows(matrix, &mut keyed, kernel.squared_reach().sqrt());
-            row_in_slot = keyed.into_iter().map(|keyed| keyed as u32 as usize).collect();
-        }
-        let mut slot_of_row = vec![0; matrix.height()];
-        (0..).zip(&row_in_slot).for_each(|(slot, &row)| slot_of_row[row] = slot);
-        for (row, first) in first_equal_row.into_iter().enumerate() {
-            slot_of_row[row] = slot_of_row[first as usize];
-        }
+        let is_narrow = matrix.width() <= WIDEST_ARRANGED;
+        let distinct = if is_narrow {
+            Distinct::new(matrix.height(), |row| bytemuck::cast_slice(matrix.row(row)))
+        } else {
+            Distinct::all(matrix.height())
+        };
+        let mut keyed: Vec<u64> = distinct.firsts.iter().map(|&row| row as u64).collect();
+        let is_spread_out =
+            is_narrow && sparse.is_none() && gather_near_rows(matrix, &mut keyed, kernel.squared_reach().sqrt());
+        let row_in_slot: Vec<usize> = keyed.into_iter().map(|keyed| keyed as u32 as usize).collect();
+        let mut slots = vec![0; row_in_slot.len()];
+        (0..).zip(&row_in_slot).for_each(|(slot, &row)| slots[distinct.places[row] as usize] = slot);
+        let slot_of_row = distinct.spread(|place| slots[place]).collect();
         let layout = match sparse {
             Some(sparse) => {
                 let rows = sparse.rows(matrix, &row_in_slot);
@@ -157,18 +152,6 @@ impl<'a> Points<'a> {
 fn dense_sums(kernel: Kernel, tiles: &Tiles, sources: &Sources) -> Vec<f64> {
     let sum_tile = |tile| weighted_sums(level(), kernel, tiles.tile(tile), sources);
     (0..tiles.count()).into_par_iter().map(sum_tile).collect::<Vec<_>>().into_flattened()
-}
-
-fn find_equal_rows(matrix: &Matrix, first_equal_row: &mut [u32]) {
-    let bytes = |row: u32| bytemuck::cast_slice::<f32, u8>(matrix.row(row as usize));
-    let hash = |row: &u32| foldhash::fast::FixedState::default().hash_one(bytes(*row));
-    let mut seen = HashTable::with_capacity(first_equal_row.len());
-    for row in first_equal_row {
-        match seen.entry(hash(row), |&earlier| bytes(earlier) == bytes(*row), hash) {
-            Entry::Occupied(earlier) => *row = *earlier.get(),
-            Entry::Vacant(entry) => drop(entry.insert(*row)),
-        }
-    }
 }
 
 /// Orders rows as the leaves of a k-d tree, halving until a part fits a tile or the kernel's `reach`.

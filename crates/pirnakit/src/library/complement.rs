@@ -27,23 +27,30 @@ fn opposite_word(bases: &[u8]) -> u64 {
 pub(crate) fn ping_pong(reads: &[(&[u8], u64)]) -> Signature {
     const WORDS: usize = 1 << (2 * PING_PONG_OVERLAP);
     let reads = || reads.iter().filter(|(bases, _)| bases.len() >= OVERLAPS);
-    let (mut starts, mut targets) = (vec![0.0_f64; WORDS], vec![0.0_f64; WORDS]);
-    reads().for_each(|(bases, count)| {
-        starts[opposite_word(&bases[..PING_PONG_OVERLAP]) as usize] += *count as f64
-    });
+    // The reads that begin with a word's partner, and those that have the word at the bar's distance. Few
+    // words are anyone's partner, so the sums lie apart from the large table; place 0 stands for none.
+    let (mut place_of_word, mut sums) = (vec![0_u32; WORDS], vec![(0.0_f64, 0.0_f64)]);
+    for (bases, count) in reads() {
+        let place = &mut place_of_word[opposite_word(&bases[..PING_PONG_OVERLAP]) as usize];
+        if *place == 0 {
+            *place = sums.len() as u32;
+            sums.push((0.0, 0.0));
+        }
+        sums[*place as usize].0 += *count as f64;
+    }
     let bars = (PING_PONG_OVERLAP..=OVERLAPS).map(|overlap| {
         let mut paired = Vec::new();
         for (bases, count) in reads() {
-            let target = pack(&bases[overlap - PING_PONG_OVERLAP..overlap]) as usize;
-            if starts[target] > 0.0 {
-                paired.extend((targets[target] == 0.0).then_some(target));
-                targets[target] += *count as f64;
+            let place = place_of_word[pack(&bases[overlap - PING_PONG_OVERLAP..overlap]) as usize] as usize;
+            if place > 0 {
+                paired.extend((sums[place].1 == 0.0).then_some(place));
+                sums[place].1 += *count as f64;
             }
         }
         let mut bar = Bar { pairs: paired.len() as u64 / 2, ..Bar::default() };
-        for target in paired {
+        for place in paired {
             // Each pair is met from both of its reads.
-            let (first, second) = (starts[target], std::mem::take(&mut targets[target]));
+            let (first, second) = (sums[place].0, std::mem::take(&mut sums[place].1));
             bar.reads += first * second / 2.0;
             bar.damped += damp(first) * damp(second) / 2.0;
         }

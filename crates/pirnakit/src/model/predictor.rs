@@ -13,7 +13,7 @@ use crate::io::{Rows, Wanted};
 use crate::learn::logistic;
 use crate::runtime::seeded;
 use crate::search::Screen;
-use crate::sequence::{is_unambiguous, random_sequence};
+use crate::sequence::{Distinct, is_unambiguous, random_sequence};
 use crate::{Error, Job, Result};
 
 /// A rejected sequence still gets its score, unless it is this long: folding it could take minutes.
@@ -105,6 +105,14 @@ impl Predictor {
 
     /// The verdict on each of `rows`. It does not depend on the other rows.
     pub fn predict(&self, rows: &Rows, job: &Job) -> Result<Vec<Verdict<'_>>> {
+        let Wanted { loci, numbers, .. } = self.wanted();
+        let distinct = (!loci && !numbers).then(|| Distinct::new(rows.len(), |row| &rows.sequences[row]));
+        let Some(distinct) = distinct.filter(Distinct::has_copies) else { return self.judge(rows, job) };
+        let verdicts = self.judge(&rows.select(&distinct.firsts), job)?;
+        Ok(distinct.spread(|place| verdicts[place]).collect())
+    }
+
+    fn judge(&self, rows: &Rows, job: &Job) -> Result<Vec<Verdict<'_>>> {
         let needs_loci = self.wanted().loci;
         if needs_loci {
             self.check_located(rows)?;

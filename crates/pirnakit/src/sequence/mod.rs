@@ -3,12 +3,14 @@
 //! Inside pirnakit a sequence is upper-case ASCII with T for U; IUPAC ambiguity codes are kept.
 
 mod bases;
+mod distinct;
 mod kmers;
 pub(crate) mod packed;
 mod ragged;
 
 pub(crate) use bases::holds_bases;
 pub use bases::{AMBIGUOUS, BASES, NotNucleotide, base_code, is_unambiguous, normalise, reverse_complement};
+pub(crate) use distinct::Distinct;
 pub(crate) use kmers::{kmer_codes, kmer_runs, kmer_text};
 pub use ragged::Ragged;
 
