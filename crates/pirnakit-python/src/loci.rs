@@ -16,7 +16,10 @@ pub fn copy_into(rows: &mut Rows, loci: &Bound<'_, PyAny>) -> PyResult<()> {
         let (place, number) = (place?, all.len() + 1);
         let items = if place.is_none() { Vec::new() } else { items_of(&place)? };
         own.clear();
-        if items.first().is_some_and(|first| !first.is_instance_of::<PyTuple>() && !first.is_instance_of::<PyList>()) {
+        if items
+            .first()
+            .is_some_and(|first| !first.is_instance_of::<PyTuple>() && !first.is_instance_of::<PyList>())
+        {
             own.extend(locus(&items, number, &mut names)?);
         } else {
             for item in &items {
@@ -40,7 +43,8 @@ fn items_of<'py>(iterable: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>
 /// `None` where the chromosome is missing.
 fn locus(fields: &[Bound<'_, PyAny>], number: usize, names: &mut ChromosomeNames) -> PyResult<Option<Locus>> {
     let fault = |fault: String| PyValueError::new_err(format!("sequence {number}: {fault}"));
-    let no_locus = || fault(format!("{fields:?} is not a locus: (chrom, start, end, strand), counted from 0"));
+    let no_locus =
+        || fault(format!("{fields:?} is not a locus: (chrom, start, end, strand), counted from 0"));
     let [chromosome, start, end, strand] = fields else { return Err(no_locus()) };
     let (chromosome, strand) = (chromosome.str()?, strand.str()?);
     let chromosome = chromosome.to_str()?;

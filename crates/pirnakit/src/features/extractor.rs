@@ -51,6 +51,11 @@ impl FeatureSet {
         self.kinds().try_fold(false, |learns, kind| Ok(learns || kind?.learns))
     }
 
+    /// Whether any column is scaled by its spread in training.
+    pub(crate) fn is_standardised(&self) -> bool {
+        self.has(EARLIER_SCORE) || self.kinds().any(|kind| kind.is_ok_and(|kind| kind.standardised))
+    }
+
     /// Whether every block works from the locus.
     pub(crate) fn is_location_only(&self) -> bool {
         self.kinds().all(|kind| kind.is_ok_and(|kind| kind.needs.include(Needs::LOCI)))

@@ -55,8 +55,9 @@ impl<'a> Points<'a> {
             Distinct::all(matrix.height())
         };
         let mut keyed: Vec<u64> = distinct.firsts.iter().map(|&row| row as u64).collect();
-        let is_spread_out =
-            is_narrow && sparse.is_none() && gather_near_rows(matrix, &mut keyed, kernel.squared_reach().sqrt());
+        let is_spread_out = is_narrow
+            && sparse.is_none()
+            && gather_near_rows(matrix, &mut keyed, kernel.squared_reach().sqrt());
         let row_in_slot: Vec<usize> = keyed.into_iter().map(|keyed| keyed as u32 as usize).collect();
         let mut slots = vec![0; row_in_slot.len()];
         (0..).zip(&row_in_slot).for_each(|(slot, &row)| slots[distinct.places[row] as usize] = slot);

@@ -12,7 +12,7 @@ mod svm;
 mod tests;
 
 pub(crate) use calibration::{Calibration, log_loss, logistic};
-pub(crate) use fisher::fisher_discriminant;
+pub(crate) use fisher::{ClassSums, fisher_discriminant};
 pub(crate) use gmkl::learn_kernel_weights;
 pub(crate) use nystrom::Nystrom;
 pub(crate) use svm::{Svm, TOLERANCE};

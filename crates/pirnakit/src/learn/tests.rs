@@ -171,7 +171,12 @@ fn calibration_recovers_a_known_curve() {
 #[test]
 fn fishers_cutoff_is_in_deviations_of_the_negatives() {
     let (matrix, labels) = two_classes(4000, 6, 0.8, 6);
-    let all = scores(&fisher_discriminant(&matrix, &labels, 2.0, &job()).unwrap(), &[&matrix]);
+    let sums = [false, true].map(|class| {
+        let mut sums = ClassSums::new(matrix.width());
+        sums.add(&matrix.select(&Vec::from_iter((0..labels.len()).filter(|&row| labels[row] == class))));
+        sums
+    });
+    let all = scores(&fisher_discriminant(&sums, 2.0).unwrap(), &[&matrix]);
     let moments = |class: bool| {
         let of_class =
             all.iter().zip(&labels).filter(|(_, label)| **label == class).map(|(&score, _)| score as f32);

@@ -40,35 +40,45 @@ impl Stage {
     }
 
     pub fn scores(&self, sample: &Sample, context: &Context) -> Result<Vec<Score>> {
-        let mut decisions = vec![self.bias; sample.rows.len()];
-        let add_kernels = |sample: &Sample, decisions: &mut [f64]| {
-            self.kernels.iter().try_for_each(|(extractor, expansion)| {
-                expansion.add_values(
-                    &extractor.extract(sample, context, Role::Unseen)?,
-                    extractor.origin(),
-                    decisions,
-                );
-                Ok(())
-            })
-        };
-        let widest = self.kernels.iter().map(|(extractor, _)| extractor.width()).max().unwrap_or(1);
-        let at_once = if widest <= NARROW {
-            NARROW_ROWS_AT_ONCE
-        } else {
-            (VALUES_AT_ONCE / widest + 1).next_multiple_of(64)
-        };
-        if decisions.len() <= at_once {
-            add_kernels(sample, &mut decisions)?;
-        } else {
-            let all = Vec::from_iter(0..decisions.len());
-            let parts = all.par_chunks(at_once).zip(decisions.par_chunks_mut(at_once));
-            let scored: Vec<Result<()>> =
-                parts.map(|(part, decisions)| add_kernels(&sample.select(part), decisions)).collect();
-            scored.into_iter().collect::<Result<()>>()?;
-        }
-        Ok(decisions
-            .into_iter()
-            .map(|decision| Score { decision, log_odds: self.slope * decision })
-            .collect())
+        let kernels =
+            Vec::from_iter(self.kernels.iter().map(|(extractor, expansion)| (extractor, expansion)));
+        let decisions = decisions(&kernels, self.bias, sample, context)?.into_iter();
+        Ok(decisions.map(|decision| Score { decision, log_odds: self.slope * decision }).collect())
     }
+}
+
+/// The decision value of each row, which `kernels` have not been fitted on.
+pub(super) fn decisions(
+    kernels: &[(&Extractor, &Expansion)],
+    bias: f64,
+    sample: &Sample,
+    context: &Context,
+) -> Result<Vec<f64>> {
+    let mut decisions = vec![bias; sample.rows.len()];
+    let add_kernels = |sample: &Sample, decisions: &mut [f64]| {
+        kernels.iter().try_for_each(|(extractor, expansion)| {
+            expansion.add_values(
+                &extractor.extract(sample, context, Role::Unseen)?,
+                extractor.origin(),
+                decisions,
+            );
+            Ok(())
+        })
+    };
+    let widest = kernels.iter().map(|(extractor, _)| extractor.width()).max().unwrap_or(1);
+    let at_once = if widest <= NARROW {
+        NARROW_ROWS_AT_ONCE
+    } else {
+        (VALUES_AT_ONCE / widest + 1).next_multiple_of(64)
+    };
+    if decisions.len() <= at_once {
+        add_kernels(sample, &mut decisions)?;
+    } else {
+        let all = Vec::from_iter(0..decisions.len());
+        let parts = all.par_chunks(at_once).zip(decisions.par_chunks_mut(at_once));
+        let scored: Vec<Result<()>> =
+            parts.map(|(part, decisions)| add_kernels(&sample.select(part), decisions)).collect();
+        scored.into_iter().collect::<Result<()>>()?;
+    }
+    Ok(decisions)
 }

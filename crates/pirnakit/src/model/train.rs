@@ -105,8 +105,8 @@ fn fit_stage(
     };
     let gammas: Vec<f64> = features.matrices.iter().map(starting_gamma).collect();
     let Choice { gammas, learner, held_out } = tune(sets, sample, &gammas, method, context)?;
-    let solution = Trainer::new(&features.points(method, &gammas), &features.labels, method)
-        .solve(learner, context.job)?;
+    let solution =
+        Trainer::new(&features.points(method, &gammas), &features, method).solve(learner, context.job)?;
 
     let held_out = held_out.filter(|_| calibrate);
     let (slope, intercept) = held_out

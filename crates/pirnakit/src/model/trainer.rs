@@ -1,32 +1,65 @@
 //! One interface to every learner, which keeps its solution warm from one set of parameters to the next.
 
 use super::{Fusion, Learner, Method};
-use crate::features::{Context, Extractor, FeatureSet, Matrix, Sample};
+use crate::features::{Context, Extractor, FeatureSet, Matrix, Role, Sample};
 use crate::kernel::{Kernel, Points};
-use crate::learn::{Nystrom, Solution, Svm, TOLERANCE, fisher_discriminant, learn_kernel_weights};
+use crate::learn::{ClassSums, Nystrom, Solution, Svm, TOLERANCE, fisher_discriminant, learn_kernel_weights};
 use crate::runtime::seeded;
 use crate::{Job, Result};
 
 /// In units of the margin: far below the noise of any held-out score.
 const ROUGH_TOLERANCE: f64 = 0.03;
 
+/// Fisher's discriminant takes in this many rows at a time.
+const ROWS_PER_PART: usize = 128;
+
 /// Fitted features, and their values on the rows that the learner sees.
 pub(super) struct Features {
     pub extractors: Vec<Extractor>,
     pub matrices: Vec<Matrix>,
     pub labels: Vec<bool>,
+    /// Of the negatives and the positives, in place of the matrices, for Fisher's discriminant.
+    sums: Option<[ClassSums; 2]>,
 }
 
 impl Features {
     pub fn fit(sets: &[FeatureSet], training: &Sample, method: &Method, context: &Context) -> Result<Self> {
+        if matches!(method.learner, Learner::Fisher { .. }) {
+            return Self::summed(&sets[0], training, context);
+        }
         let fitted = sets.iter().map(|set| Extractor::fit_scaled(set, training, context));
         let (extractors, matrices) = fitted.collect::<Result<_>>()?;
         let labels = &training.rows.labels;
-        let mut features = Self { extractors, matrices, labels: labels.clone() };
+        let mut features = Self { extractors, matrices, labels: labels.clone(), sums: None };
         if matches!(method.learner, Learner::OneClass { .. }) {
             features.keep(&Vec::from_iter((0..labels.len()).filter(|&row| labels[row])));
         }
         Ok(features)
+    }
+
+    fn summed(set: &FeatureSet, training: &Sample, context: &Context) -> Result<Self> {
+        let extractor = if set.is_standardised() {
+            Extractor::fit_scaled(set, training, context)?.0
+        } else {
+            Extractor::fit(set, &training.rows, context)?
+        };
+        let labels = training.rows.labels.clone();
+        let sum = |class: bool| -> Result<ClassSums> {
+            let mut sums = ClassSums::new(extractor.width());
+            for part in
+                Vec::from_iter((0..labels.len()).filter(|&row| labels[row] == class)).chunks(ROWS_PER_PART)
+            {
+                sums.add(&extractor.extract(&training.select(part), context, Role::Training)?);
+            }
+            Ok(sums)
+        };
+        let (negatives, positives) = rayon::join(|| sum(false), || sum(true));
+        Ok(Self {
+            sums: Some([negatives?, positives?]),
+            extractors: vec![extractor],
+            matrices: Vec::new(),
+            labels,
+        })
     }
 
     /// Hides all but `rows` from the learner.
@@ -48,7 +81,7 @@ impl Features {
 
 pub(super) struct Trainer<'a> {
     kernels: &'a [Points<'a>],
-    labels: &'a [bool],
+    features: &'a Features,
     method: &'a Method,
     tolerance: f64,
     svm: Option<Svm<'a>>,
@@ -63,8 +96,8 @@ pub(super) fn class_weights(labels: &[bool], method: &Method) -> [f64; 2] {
 }
 
 impl<'a> Trainer<'a> {
-    pub fn new(kernels: &'a [Points<'a>], labels: &'a [bool], method: &'a Method) -> Self {
-        Self { kernels, labels, method, tolerance: TOLERANCE, svm: None, nystrom: None }
+    pub fn new(kernels: &'a [Points<'a>], features: &'a Features, method: &'a Method) -> Self {
+        Self { kernels, features, method, tolerance: TOLERANCE, svm: None, nystrom: None }
     }
 
     /// The same, for solutions that are only compared with one another.
@@ -74,7 +107,8 @@ impl<'a> Trainer<'a> {
 
     /// Fits `learner`. Where its strength is unset, GMKL keeps the kernel weights that it has.
     pub fn solve(&mut self, learner: Learner, job: &Job) -> Result<Solution> {
-        let (kernels, labels, weights) = (self.kernels, self.labels, class_weights(self.labels, self.method));
+        let (kernels, labels) = (self.kernels, &self.features.labels);
+        let weights = class_weights(labels, self.method);
         match learner {
             Learner::Svm { fusion, cost, strength } => {
                 let svm = self.svm.get_or_insert_with(|| Svm::two_class(kernels, labels, weights));
@@ -98,7 +132,10 @@ impl<'a> Trainer<'a> {
                 svm.solve(self.tolerance, job)?;
                 Ok(svm.solution())
             }
-            Learner::Fisher { cutoff } => fisher_discriminant(kernels[0].matrix(), labels, cutoff, job),
+            Learner::Fisher { cutoff } => fisher_discriminant(
+                self.features.sums.as_ref().expect("the features were summed for it"),
+                cutoff,
+            ),
         }
     }
 }

@@ -7,10 +7,11 @@
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
+use super::stage::decisions;
 use super::trainer::{Features, Trainer};
 use super::{Fusion, Gamma, Learner, Method, assign_folds, groups_of, split_fold};
 use crate::Result;
-use crate::features::{Context, FeatureSet, Matrix, Role, Sample};
+use crate::features::{Context, Extractor, FeatureSet, Matrix, Role, Sample};
 use crate::kernel::{KernelKind, Points};
 use crate::learn::{Calibration, logistic};
 use crate::runtime::{Random, seeded};
@@ -69,7 +70,13 @@ impl Choice {
 struct Fold {
     training: Features,
     held_out_rows: Vec<usize>,
-    held_out: Vec<Matrix>,
+    held_out: Unseen,
+}
+
+enum Unseen {
+    /// Their features, where several candidates are scored on them.
+    Extracted(Vec<Matrix>),
+    Rows(Box<Sample<'static>>),
 }
 
 /// The learners to try, in order, for C or ν.
@@ -134,7 +141,7 @@ pub(super) fn tune(
         };
         return Ok(Choice { gammas: gammas.to_vec(), learner, held_out: None });
     }
-    let folds = make_folds(sets, sample, method, context)?;
+    let folds = make_folds(sets, sample, method, is_open, context)?;
     walk(None, factors, |factor| {
         let gammas: Vec<f64> = gammas.iter().map(|gamma| gamma * factor).collect();
         let points: Vec<Vec<Points>> =
@@ -142,7 +149,7 @@ pub(super) fn tune(
         let mut trainers: Vec<Trainer> = folds
             .iter()
             .zip(&points)
-            .map(|(fold, points)| Trainer::new(points, &fold.training.labels, method).rough())
+            .map(|(fold, points)| Trainer::new(points, &fold.training, method).rough())
             .collect();
         let mut attempt = |learner| {
             let held_out = cross_validate(&folds, &mut trainers, learner, &sample.rows.labels, context)?;
@@ -171,7 +178,13 @@ fn thin(rows: &mut Vec<usize>, labels: &[bool], most: usize, random: &mut Random
     });
 }
 
-fn make_folds(sets: &[FeatureSet], sample: &Sample, method: &Method, context: &Context) -> Result<Vec<Fold>> {
+fn make_folds(
+    sets: &[FeatureSet],
+    sample: &Sample,
+    method: &Method,
+    is_open: bool,
+    context: &Context,
+) -> Result<Vec<Fold>> {
     let (mut random, labels) = (seeded(method.seed), &sample.rows.labels);
     let fold_of_row = assign_folds(&groups_of(&sample.rows, |_| None), labels, FOLDS, &mut random);
     let mut splits: Vec<_> = (0..FOLDS).map(|fold| split_fold(&fold_of_row, fold)).collect();
@@ -191,9 +204,13 @@ fn make_folds(sets: &[FeatureSet], sample: &Sample, method: &Method, context: &C
             training.keep(&kept);
         }
         let unseen = sample.select(&held_out_rows);
-        let held_out =
-            training.extractors.iter().map(|extractor| extractor.extract(&unseen, context, Role::Unseen));
-        Ok(Fold { held_out: held_out.collect::<Result<_>>()?, held_out_rows, training })
+        let held_out = if is_open {
+            let extract = |extractor: &Extractor| extractor.extract(&unseen, context, Role::Unseen);
+            Unseen::Extracted(training.extractors.iter().map(extract).collect::<Result<_>>()?)
+        } else {
+            Unseen::Rows(Box::new(unseen))
+        };
+        Ok(Fold { held_out, held_out_rows, training })
     };
     splits.into_par_iter().map(make).collect()
 }
@@ -207,13 +224,17 @@ fn cross_validate(
 ) -> Result<HeldOut> {
     let score_fold = |(fold, trainer): (&Fold, &mut Trainer)| {
         let solution = trainer.solve(learner, context.job)?;
-        let mut scores = vec![solution.bias; fold.held_out_rows.len()];
-        solution
-            .expansions
-            .iter()
-            .zip(&fold.held_out)
-            .for_each(|(expansion, matrix)| expansion.add_values(matrix, None, &mut scores));
-        Ok(scores)
+        let kernels = Vec::from_iter(fold.training.extractors.iter().zip(&solution.expansions));
+        match &fold.held_out {
+            Unseen::Rows(rows) => decisions(&kernels, solution.bias, rows, context),
+            Unseen::Extracted(matrices) => {
+                let mut scores = vec![solution.bias; fold.held_out_rows.len()];
+                for ((extractor, expansion), matrix) in kernels.into_iter().zip(matrices) {
+                    expansion.add_values(matrix, extractor.origin(), &mut scores);
+                }
+                Ok(scores)
+            }
+        }
     };
     let by_fold: Vec<Vec<f64>> = folds.par_iter().zip(trainers).map(score_fold).collect::<Result<_>>()?;
     let mut scores = vec![0.0; labels.len()];
