@@ -9,6 +9,7 @@ from labelled import TABLES
 
 BASES = np.frombuffer(b"ACGT", np.uint8)
 LONGEST = 100
+SCAFFOLDS = "100,000 scaffolds"
 
 
 def cut(letters: np.ndarray, lengths: np.ndarray) -> list[str]:
@@ -40,6 +41,7 @@ SHAPES = {
     "all lengths": of_lengths(15, LONGEST),
     "repetitive": repetitive,
     "duplicated": duplicated,
+    SCAFFOLDS: of_lengths(24, 32),
 }
 
 
@@ -53,6 +55,10 @@ class Input:
         rows = rows.sample(count, replace=True, random_state=1).drop(columns="class")
         rows["id"], rows["sequence"] = [f"s{row}" for row in range(count)], self.sequences
         rows["start"] -= random.integers(LONGEST, 1000, count)
+        if shape == SCAFFOLDS:
+            # Every other row keeps its chromosome, so that the table still passes for human.
+            names = [f"scaffold_{number}" for number in random.integers(0, 100_000, count)]
+            rows["chrom"] = np.where(np.arange(count) % 2, names, rows["chrom"])
         rows["end"] = rows["start"] + rows["sequence"].str.len()
         # Copies of a sequence must agree on their label.
         rows["label"] = rows.groupby("sequence")["label"].transform("first")

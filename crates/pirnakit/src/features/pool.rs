@@ -35,12 +35,11 @@ pub(super) fn sequence_tag(sequence: &[u8]) -> u32 {
     fingerprint(sequence) as u32
 }
 
-/// For each chromosome id of `rows`, one key that all the chromosome's aliases share.
-fn chromosome_keys<'a>(rows: &'a Rows, context: &'a Context) -> impl Iterator<Item = String> {
-    let assembly = context.references.assembly.as_deref();
-    rows.chromosomes
-        .iter()
-        .map(move |name| chromosome_key(assembly.map_or(name, |assembly| assembly.official_name(name))))
+/// One key that all aliases of the chromosome `name` share.
+fn key_of(name: &str, context: &Context) -> String {
+    chromosome_key(
+        context.references.assembly.as_deref().map_or(name, |assembly| assembly.official_name(name)),
+    )
 }
 
 impl Pool {
@@ -81,16 +80,14 @@ impl Pool {
                     .extend(start.map(|start| Member { start, sequence: sequence_tag(sequence) }));
             }
         }
-        for (key, members) in
-            chromosome_keys(rows, context).zip(by_id).filter(|(_, members)| !members.is_empty())
-        {
-            self.0.entry(key).or_default().extend(members);
+        for (name, members) in rows.chromosomes.iter().zip(by_id).filter(|(_, members)| !members.is_empty()) {
+            self.0.entry(key_of(name, context)).or_default().extend(members);
         }
     }
 
     /// The members on each chromosome id of `rows`.
     pub fn by_chromosome_id(&self, rows: &Rows, context: &Context) -> Vec<&[Member]> {
-        chromosome_keys(rows, context).map(|key| self.0.get(&key).map_or(&[][..], Vec::as_slice)).collect()
+        rows.by_chromosome(|name| self.0.get(&key_of(name, context)).map_or(&[][..], Vec::as_slice))
     }
 }
 

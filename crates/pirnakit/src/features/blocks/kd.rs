@@ -31,7 +31,7 @@ pub(super) fn distances(position: u64, landmarks: &Landmarks) -> [Option<u64>; 4
 
 pub(super) fn landmarks_by_chromosome_id(rows: &Rows, context: &Context) -> Vec<Option<Landmarks>> {
     let assembly = context.references.assembly.as_deref();
-    rows.chromosomes.iter().map(|name| assembly?.find(name)?.landmarks).collect()
+    rows.by_chromosome(|name| assembly?.find(name)?.landmarks)
 }
 
 impl FeatureBlock for Kd {

@@ -107,6 +107,19 @@ impl Rows {
         lengths
     }
 
+    /// `value` of the name behind each chromosome id, or the default where no row lies. A batch uses few of a
+    /// draft genome's scaffolds.
+    pub(crate) fn by_chromosome<T: Clone + Default>(&self, value: impl Fn(&str) -> T) -> Vec<T> {
+        let (mut values, mut is_done) =
+            (vec![T::default(); self.chromosomes.len()], vec![false; self.chromosomes.len()]);
+        for id in self.loci.items().iter().map(|locus| locus.chromosome.index()) {
+            if !std::mem::replace(&mut is_done[id], true) {
+                values[id] = value(&self.chromosomes[id]);
+            }
+        }
+        values
+    }
+
     /// The same rows, all with `label`.
     pub fn labelled(self, label: bool) -> Self {
         Self { labels: vec![label; self.len()], ..self }
