@@ -108,7 +108,8 @@ impl Extractor {
         let fit = |name: &String| {
             (name != EARLIER_SCORE).then(|| Kind::named(name)?.fit(training, context)).transpose()
         };
-        let blocks: Vec<Option<Fitted>> = set.blocks.iter().map(fit).collect::<Result<_>>()?;
+        let fitted: Vec<_> = context.job.install(|| set.blocks.par_iter().map(fit).collect());
+        let blocks: Vec<Option<Fitted>> = fitted.into_iter().collect::<Result<_>>()?;
         let all = blocks
             .iter()
             .enumerate()

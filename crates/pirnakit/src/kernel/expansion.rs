@@ -66,6 +66,6 @@ impl Expansion {
 
     pub(super) fn sources(&self, may_skip: bool) -> Sources<'_> {
         let tiles = may_skip.then(|| self.prepared.tiles.get_or_init(|| Tiles::of_all(&self.points)));
-        Sources { points: &self.points, weights: &self.weights, tiles }
+        Sources { points: self.points.values(), weights: &self.weights, tiles }
     }
 }

@@ -13,6 +13,7 @@ use crate::sequence::Distinct;
 
 /// Wider rows neither repeat nor separate along one column.
 const WIDEST_ARRANGED: usize = 40;
+const SOURCES_PER_TASK: usize = 1 << 12;
 
 /// The rows of a matrix, ready to be the targets of kernel sums.
 pub(crate) struct Points<'a> {
@@ -114,10 +115,17 @@ impl<'a> Points<'a> {
     /// Σ weight·K(row, target) over all rows, for each row of `targets`.
     pub fn transposed_product(&self, weights: &[f64], targets: &Matrix) -> Vec<f64> {
         let weights: Vec<f32> = weights.iter().map(|&weight| weight as f32).collect();
-        let sources = Sources { points: self.matrix, weights: &weights, tiles: None };
-        let mut sums = dense_sums(self.kernel, &Tiles::of_all(targets), &sources);
-        sums.truncate(targets.height());
-        sums
+        let (tiles, width) = (Tiles::of_all(targets), self.matrix.width());
+        // The targets are too few to keep every thread busy.
+        let parts = self
+            .matrix
+            .values()
+            .par_chunks(SOURCES_PER_TASK * width)
+            .zip(weights.par_chunks(SOURCES_PER_TASK));
+        let sum =
+            |(points, weights)| dense_sums(self.kernel, &tiles, &Sources { points, weights, tiles: None });
+        let sums: Vec<Vec<f64>> = parts.map(sum).collect();
+        (0..targets.height()).map(|target| sums.iter().map(|sums| sums[target]).sum()).collect()
     }
 
     /// The points at `rows`, for [`add_kernel_rows`](Self::add_kernel_rows).
@@ -159,6 +167,7 @@ fn dense_sums(kernel: Kernel, tiles: &Tiles, sources: &Sources) -> Vec<f64> {
 /// Each item holds its row in the low half and is keyed in the high half. Returns whether it halved.
 fn gather_near_rows(matrix: &Matrix, items: &mut [u64], reach: f32) -> bool {
     const PROBES: usize = 32;
+    const ITEMS_WORTH_A_THREAD: usize = 1 << 14;
     if items.len() <= LANES {
         return false;
     }
@@ -181,12 +190,17 @@ fn gather_near_rows(matrix: &Matrix, items: &mut [u64], reach: f32) -> bool {
     }
     let half = (items.len() / 2).next_multiple_of(LANES);
     items.select_nth_unstable(half);
-    let (left, right) = items.split_at_mut(half);
-    for part in [left, right] {
+    let (is_large, (left, right)) = (items.len() > ITEMS_WORTH_A_THREAD, items.split_at_mut(half));
+    let order = |part: &mut [u64]| {
         if !gather_near_rows(matrix, part, reach) {
             // The order that selection leaves may change with the Rust version; a model's bytes must not.
             part.sort_unstable();
         }
+    };
+    if is_large {
+        rayon::join(|| order(left), || order(right));
+    } else {
+        [left, right].into_iter().for_each(order);
     }
     true
 }

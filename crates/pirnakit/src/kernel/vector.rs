@@ -9,7 +9,6 @@ use fearless_simd::{Level, dispatch, mask8x64, prelude::*, u8x64};
 use fearless_simd_macros::simd;
 
 use super::{GAUSSIAN_FLOOR_LOG2, Kernel, LANES, Lanes, Tiles};
-use crate::features::Matrix;
 use crate::runtime::simd::level;
 
 /// Four sources by two vectors keep eight sums in flight, which hides their latency.
@@ -150,7 +149,8 @@ fn add_rows<S: Simd>(
 
 /// Weighted points, whose kernel values are summed.
 pub(super) struct Sources<'a> {
-    pub points: &'a Matrix,
+    /// Row by row.
+    pub points: &'a [f32],
     pub weights: &'a [f32],
     /// The same points in tiles, where some may lie out of the kernel's reach.
     pub tiles: Option<&'a Tiles>,
@@ -168,7 +168,7 @@ fn sum_over_sources<S: Simd>(simd: S, kernel: Kernel, tile: &[Lanes], sources: &
     let bounds = if sources.tiles.is_some() { bounding_box(simd, tile) } else { Vec::new() };
     let mut totals = [0.0; LANES];
     let mut near = [0_u8; GROUP];
-    let groups = sources.weights.chunks(GROUP).zip(sources.points.values().chunks(GROUP * tile.len()));
+    let groups = sources.weights.chunks(GROUP).zip(sources.points.chunks(GROUP * tile.len()));
     for (group, (weights, points)) in groups.enumerate() {
         let mut count = 0;
         for (part, weights) in weights.chunks(LANES).enumerate() {

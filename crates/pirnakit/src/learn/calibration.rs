@@ -1,5 +1,7 @@
 //! Platt scaling: a logistic curve from decision values to probabilities (Lin, Lin and Weng 2007).
 
+use crate::runtime::sum_in_order;
+
 /// A higher score must never mean a lower probability, even where the scores carry no signal.
 const LEAST_SLOPE: f64 = 1e-3;
 
@@ -28,21 +30,21 @@ impl Calibration {
         let negatives = labels.len() as f64 - positives;
         // Platt's targets stop short of 0 and 1, so that separable classes give a finite slope.
         let targets = [1.0 / (negatives + 2.0), (positives + 1.0) / (positives + 2.0)];
-        let rows = || scores.iter().zip(labels).map(|(&score, &label)| (score, targets[usize::from(label)]));
+        let target = |row: usize| targets[usize::from(labels[row])];
         let at = |slope: f64, intercept: f64| {
-            let loss = rows().map(|(score, target)| log_loss(slope * score + intercept, target)).sum::<f64>();
+            let [loss] =
+                sum_in_order(scores.len(), |row| [log_loss(slope * scores[row] + intercept, target(row))]);
             Self { slope, intercept, loss: loss / scores.len() as f64 }
         };
         let flat = at(LEAST_SLOPE, ((positives + 1.0) / (negatives + 1.0)).ln());
         let mut best = at(0.0, flat.intercept);
         for _ in 0..100 {
-            let ([mut gs, mut gi], [mut hss, mut hsi, mut hii]) = ([0.0; 2], [1e-12, 0.0, 1e-12]);
-            for (score, target) in rows() {
-                let probability = logistic(best.slope * score + best.intercept);
-                let (residual, variance) = (probability - target, probability * (1.0 - probability));
-                (gs, gi) = (gs + residual * score, gi + residual);
-                (hss, hsi, hii) = (hss + variance * score * score, hsi + variance * score, hii + variance);
-            }
+            let [gs, gi, hss, hsi, hii] = sum_in_order(scores.len(), |row| {
+                let (score, probability) = (scores[row], logistic(best.slope * scores[row] + best.intercept));
+                let (residual, variance) = (probability - target(row), probability * (1.0 - probability));
+                [residual * score, residual, variance * score * score, variance * score, variance]
+            });
+            let (hss, hii) = (hss + 1e-12, hii + 1e-12);
             let determinant = hss * hii - hsi * hsi;
             let step = [(hii * gs - hsi * gi) / determinant, (hss * gi - hsi * gs) / determinant];
             if step[0] * gs + step[1] * gi < 1e-9 * scores.len() as f64 {

@@ -12,7 +12,7 @@ use super::landmarks::{choose_landmarks, map_kernel_rows};
 use super::{Solution, log_loss, logistic};
 use crate::features::Matrix;
 use crate::kernel::{Expansion, Lanes, Points, Tiles};
-use crate::runtime::Random;
+use crate::runtime::{Random, sum_in_order};
 use crate::{Error, Job, Result};
 
 const MAX_STEPS: usize = 60;
@@ -129,19 +129,17 @@ impl<'a> Nystrom<'a> {
     }
 
     fn objective_at(&self, cost: f64) -> f64 {
-        let loss: f64 = self
-            .scores
-            .iter()
-            .zip(&self.rows)
-            .map(|(&score, (target, weight))| weight * log_loss(score, *target))
-            .sum();
+        let [loss] = sum_in_order(self.rows.len(), |row| {
+            let (target, weight) = self.rows[row];
+            [weight * log_loss(self.scores[row], target)]
+        });
         cost * loss + 0.5 * self.weights.dot(&(&self.penalty * &self.weights))
     }
 
     fn gradient(&self, cost: f64) -> DVector<f64> {
         let residual =
             |(&score, (target, weight)): (&f64, &(f64, f64))| cost * weight * (logistic(score) - target);
-        let residuals: Vec<f64> = self.scores.iter().zip(&self.rows).map(residual).collect();
+        let residuals: Vec<f64> = self.scores.par_iter().zip(&self.rows).map(residual).collect();
         let mut gradient = Vec::with_capacity(self.weights.len());
         for (points, centres) in self.kernels.iter().zip(&self.landmarks) {
             gradient.extend(points.transposed_product(&residuals, centres));
@@ -161,13 +159,14 @@ impl<'a> Nystrom<'a> {
         let (penalty_slope, penalty_curvature) = (pull.dot(&self.weights), pull.dot(direction));
         let mut length = 0.0;
         for _ in 0..4 {
-            let (mut slope, mut curvature) =
-                (penalty_slope + length * penalty_curvature, penalty_curvature + f64::MIN_POSITIVE);
-            for ((score, change), (target, weight)) in self.scores.iter().zip(&changes).zip(&self.rows) {
-                let probability = logistic(score + length * change);
-                slope += cost * weight * (probability - target) * change;
-                curvature += cost * weight * probability * (1.0 - probability) * change * change;
-            }
+            let [slope, curvature] = sum_in_order(self.rows.len(), |row| {
+                let ((target, weight), change) = (self.rows[row], changes[row]);
+                let (probability, pull) =
+                    (logistic(self.scores[row] + length * change), cost * weight * change);
+                [pull * (probability - target), pull * probability * (1.0 - probability) * change]
+            });
+            let slope = slope + penalty_slope + length * penalty_curvature;
+            let curvature = curvature + penalty_curvature + f64::MIN_POSITIVE;
             // The preconditioner makes 1 the natural length; the limit guards a nearly flat loss.
             length -= (slope / curvature).clamp(-1.0, 1.0);
         }

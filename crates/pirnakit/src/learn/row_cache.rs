@@ -29,7 +29,8 @@ impl RowCache {
         self.slot_of_group = vec![None; rows.len().div_ceil(SOURCES_AT_ONCE)];
         self.values.clear();
         // Untouched memory costs nothing, and growing would copy every row.
-        self.values.reserve(BUDGET_BYTES / size_of::<Lanes>());
+        let all_rows = kernels[0].matrix().height();
+        self.values.reserve((all_rows * all_rows.div_ceil(LANES)).min(BUDGET_BYTES / size_of::<Lanes>()));
         self.group_in_slot.clear();
         self.next_to_evict = 0;
     }

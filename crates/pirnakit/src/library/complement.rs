@@ -87,13 +87,11 @@ impl Antisense {
             .find(|&bases| trials / 4_f64.powi(bases as i32) <= MAX_OVERLAP_CHANCE)
             .unwrap_or(20);
         let long_enough = sequences.iter().filter(|bases| bases.len() >= overlap);
-        let mut opposite_ends = HashSet::with_capacity_and_hasher(2 * sequences.len(), Default::default());
-        opposite_ends.extend(
-            long_enough
-                .flat_map(|bases| [&bases[..overlap], &bases[bases.len() - overlap..]].map(opposite_word)),
-        );
-        let mut filter = Filter::new(opposite_ends.len());
-        opposite_ends.iter().for_each(|&end| filter.insert(end));
+        let ends = long_enough
+            .flat_map(|bases| [&bases[..overlap], &bases[bases.len() - overlap..]].map(opposite_word));
+        let ends = Vec::from_iter(ends);
+        let (opposite_ends, filter) =
+            rayon::join(|| ends.iter().copied().collect(), || Filter::of(ends.iter().copied()));
         Self { overlap, opposite_ends, filter }
     }
 

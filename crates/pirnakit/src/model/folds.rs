@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 
 use crate::io::Rows;
 use crate::runtime::Random;
-use crate::sequence::fingerprint;
+use crate::sequence::Distinct;
 
 /// For each row, the first row of its group. Rows belong together if they share a sequence, a
 /// `group`, or a value of `further_key`.
@@ -17,13 +17,12 @@ pub(crate) fn groups_of(rows: &Rows, further_key: impl Fn(usize) -> Option<u64>)
         }
         row
     }
-    let mut parents = Vec::from_iter(0..rows.len());
+    let distinct = Distinct::new(rows.len(), |row| &rows.sequences[row]);
+    let mut parents = Vec::from_iter(distinct.spread(|place| distinct.firsts[place]));
     let mut first_rows: HashMap<(usize, u64), usize> = HashMap::default();
     for row in 0..rows.len() {
         let group = rows.groups.get(row).copied().filter(|&group| group != 0);
-        for (kind, key) in
-            [Some(fingerprint(&rows.sequences[row])), group, further_key(row)].into_iter().enumerate()
-        {
+        for (kind, key) in [group, further_key(row)].into_iter().enumerate() {
             let Some(key) = key else { continue };
             let (first, own) =
                 (root(&mut parents, *first_rows.entry((kind, key)).or_insert(row)), root(&mut parents, row));

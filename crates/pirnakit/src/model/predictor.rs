@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rand::distr::{Distribution, weighted::WeightedIndex};
+use rayon::prelude::*;
 
 use super::requirements::{check_genome, check_loci, check_references};
 use super::stage::Score;
@@ -18,6 +19,7 @@ use crate::{Error, Job, Result};
 
 /// A rejected sequence still gets its score, unless it is this long: folding it could take minutes.
 const LONGEST_SCORED_IF_REJECTED: usize = 200;
+const ROWS_WORTH_A_THREAD: usize = 1024;
 /// Enough random sequences to know their call rate to about two points.
 const DECOYS: usize = 512;
 
@@ -123,7 +125,9 @@ impl Predictor {
             self.rejection(&rows.sequences[row])
                 .or((lacks_locus(row) && !judges_bare_sequences).then_some(Reason::NoLocus))
         };
-        let rejections: Vec<Option<Reason>> = (0..rows.len()).map(rejection).collect();
+        let rejections: Vec<Option<Reason>> = job.install(|| {
+            (0..rows.len()).into_par_iter().with_min_len(ROWS_WORTH_A_THREAD).map(rejection).collect()
+        });
         let is_scored = |row: &usize| {
             rejections[*row].is_none() || rows.sequences[*row].len() <= LONGEST_SCORED_IF_REJECTED
         };

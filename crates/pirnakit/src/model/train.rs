@@ -1,5 +1,7 @@
 //! Fitting a method to labelled rows.
 
+use rayon::prelude::*;
+
 use super::stage::Stage;
 use super::trainer::{Features, Trainer, class_weights};
 use super::tune::{Choice, tune};
@@ -103,7 +105,7 @@ fn fit_stage(
         Gamma::Smooth => SMOOTH * gamma_by_spread(matrix),
         Gamma::Grid => gamma_by_spread(matrix),
     };
-    let gammas: Vec<f64> = features.matrices.iter().map(starting_gamma).collect();
+    let gammas: Vec<f64> = features.matrices.par_iter().map(starting_gamma).collect();
     let Choice { gammas, learner, held_out } = tune(sets, sample, &gammas, method, context)?;
     let solution =
         Trainer::new(&features.points(method, &gammas), &features, method).solve(learner, context.job)?;

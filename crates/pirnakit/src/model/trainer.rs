@@ -1,5 +1,7 @@
 //! One interface to every learner, which keeps its solution warm from one set of parameters to the next.
 
+use rayon::prelude::*;
+
 use super::{Fusion, Learner, Method};
 use crate::features::{Context, Extractor, FeatureSet, Matrix, Role, Sample};
 use crate::kernel::{Kernel, Points};
@@ -27,8 +29,9 @@ impl Features {
         if matches!(method.learner, Learner::Fisher { .. }) {
             return Self::summed(&sets[0], training, context);
         }
-        let fitted = sets.iter().map(|set| Extractor::fit_scaled(set, training, context));
-        let (extractors, matrices) = fitted.collect::<Result<_>>()?;
+        let fitted: Vec<_> =
+            sets.par_iter().map(|set| Extractor::fit_scaled(set, training, context)).collect();
+        let (extractors, matrices) = fitted.into_iter().collect::<Result<_>>()?;
         let labels = &training.rows.labels;
         let mut features = Self { extractors, matrices, labels: labels.clone(), sums: None };
         if matches!(method.learner, Learner::OneClass { .. }) {
@@ -75,7 +78,7 @@ impl Features {
                 if extractor.is_earlier_score() { Kernel::Linear } else { Kernel::new(method.kernel, gamma) };
             Points::new(kernel, matrix, extractor.origin())
         };
-        self.extractors.iter().zip(&self.matrices).zip(gammas).map(points).collect()
+        self.extractors.par_iter().zip(&self.matrices).zip(gammas).map(points).collect()
     }
 }
 

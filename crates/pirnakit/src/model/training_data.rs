@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use foldhash::HashMap;
-
 use super::requirements::{check_genome, check_located, check_references};
 use super::{Learner, Method};
 use crate::features::{Needs, References};
 use crate::genome::Locus;
 use crate::io::Rows;
+use crate::sequence::Distinct;
 use crate::sequence::fingerprint;
 use crate::{Error, Result};
 
@@ -35,14 +34,15 @@ impl TrainingData {
                 "no labels: give a table with a 'label' column (1 or 0), or --positive and --negative";
             return Err(Error::in_file(&rows.source, message));
         }
-        let mut classes_seen: HashMap<&[u8], [bool; 2]> = HashMap::default();
-        for (sequence, &label) in rows.sequences.iter().zip(&rows.labels) {
-            classes_seen.entry(sequence).or_default()[usize::from(label)] = true;
+        let distinct = Distinct::new(rows.len(), |row| &rows.sequences[row]);
+        let mut classes_seen = vec![[false; 2]; distinct.firsts.len()];
+        for (&place, &label) in distinct.places.iter().zip(&rows.labels) {
+            classes_seen[place as usize][usize::from(label)] = true;
         }
         let (filled, empty): (Vec<usize>, Vec<usize>) =
             (0..rows.len()).partition(|&row| !rows.sequences[row].is_empty());
         let (contradicted, kept): (Vec<usize>, Vec<usize>) =
-            filled.into_iter().partition(|&row| classes_seen[&rows.sequences[row]] == [true; 2]);
+            filled.into_iter().partition(|&row| classes_seen[distinct.places[row] as usize] == [true; 2]);
         let mut notes = Vec::new();
         if let Some(&row) = contradicted.first() {
             let (sequence, count) = (rows.sequences[row].escape_ascii(), contradicted.len());

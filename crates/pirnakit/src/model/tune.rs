@@ -145,7 +145,7 @@ pub(super) fn tune(
     walk(None, factors, |factor| {
         let gammas: Vec<f64> = gammas.iter().map(|gamma| gamma * factor).collect();
         let points: Vec<Vec<Points>> =
-            folds.iter().map(|fold| fold.training.points(method, &gammas)).collect();
+            folds.par_iter().map(|fold| fold.training.points(method, &gammas)).collect();
         let mut trainers: Vec<Trainer> = folds
             .iter()
             .zip(&points)

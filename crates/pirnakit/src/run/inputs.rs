@@ -69,10 +69,16 @@ pub(super) fn pool(
 ) -> Result<(Pool, Option<Alignments>)> {
     job.begin("Reading reads", None);
     let mut builder = PoolBuilder::default();
-    for group in samples.chunks(rayon::current_num_threads()) {
-        let read: Vec<_> =
-            group.par_iter().map(|files| Sample::read(files, &settings.trimming, genome, job)).collect();
-        read.into_iter().try_for_each(|sample| builder.add(sample?))?;
+    let mut read: Vec<Result<Sample>> = Vec::new();
+    // The last, empty group lets the one before it be taken in.
+    for group in samples.chunks(rayon::current_num_threads()).chain([&[][..]]) {
+        let earlier = read.into_iter().collect::<Result<Vec<_>>>()?;
+        let added;
+        (added, read) = rayon::join(
+            || earlier.into_iter().try_for_each(|sample| builder.add(sample)),
+            || group.par_iter().map(|files| Sample::read(files, &settings.trimming, genome, job)).collect(),
+        );
+        added?;
     }
     if builder.is_mixed() && genome.is_none() {
         let message =

@@ -121,14 +121,15 @@ fn analyse(
     job: &Job,
 ) -> Result<(Summary, Option<Result<Model>>)> {
     let screened = Screened::new(pool, resources, job)?;
-    let size_range = signs::size_range(pool, &screened, settings.sizes.clone());
-    let sizes = size_range.min..=size_range.max;
     let settings_used = settings.used(alignments.is_some());
-    let hits = match (alignments, &resources.genome) {
-        (Some(alignments), _) => Some(Hits::from_alignments(alignments, &pool.sequences)?),
-        (None, Some(genome)) => Some(Hits::find(genome, &pool.sequences, job)?),
-        (None, None) => None,
+    let place = || match (alignments, &resources.genome) {
+        (Some(alignments), _) => Hits::from_alignments(alignments, &pool.sequences).map(Some),
+        (None, Some(genome)) => Hits::find(genome, &pool.sequences, job).map(Some),
+        (None, None) => Ok(None),
     };
+    let (size_range, hits) =
+        rayon::join(|| signs::size_range(pool, &screened, settings.sizes.clone()), place);
+    let (sizes, hits) = (size_range.min..=size_range.max, hits?);
     let (mut survey, mut calls) = (None, Calls::default());
     if let Some(hits) = &hits {
         let reads = PlacedReads::new(pool, hits, &screened.is_passed, sizes.clone());
@@ -147,12 +148,15 @@ fn analyse(
         Findings { pool, screened: &screened, sizes, hits: hits.as_ref(), survey, calls, transposons };
 
     job.begin("Weighing the evidence", None);
-    let (pooled_signs, sample_signs) = signs::signs(&findings, size_range.source);
+    let ((pooled_signs, sample_signs), evidence) =
+        rayon::join(|| signs::signs(&findings, size_range.source), || Verdicts::with_evidence(&findings));
     let pirnas_found = pooled_signs.pirnas_found || sample_signs.iter().any(|signs| signs.pirnas_found);
-    let verdicts = Verdicts::new(&findings, pirnas_found, &resources.predictor, job)?;
-    tables::write_from_findings(&findings, &verdicts, folder, job)?;
-    let (pooled, samples) =
-        accounts::libraries(&findings, &verdicts, &settings.trimming.lengths, pooled_signs, sample_signs);
+    let verdicts = evidence.weigh(&findings, pirnas_found, &resources.predictor, job)?;
+    let ((pooled, samples), written) = rayon::join(
+        || accounts::libraries(&findings, &verdicts, &settings.trimming.lengths, pooled_signs, sample_signs),
+        || tables::write_from_findings(&findings, &verdicts, folder, job),
+    );
+    written?;
     let learn =
         |_| learn::learn(&findings, resources.genome.as_ref(), &resources.predictor, settings.seed, job);
     let learned = settings.learn_model.as_ref().map(learn);

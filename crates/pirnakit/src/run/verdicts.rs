@@ -73,22 +73,21 @@ pub(super) struct Verdicts {
 
 impl Verdicts {
     /// In libraries without a sign of piRNAs, only the sequences of clusters can be called.
-    pub fn new(findings: &Findings, pirnas_found: bool, predictor: &Predictor, job: &Job) -> Result<Self> {
-        let pool = findings.pool;
-        let candidates: Vec<usize> =
-            findings.candidates().filter(|&row| is_unambiguous(&pool.sequences[row])).collect();
-        let mut verdicts = Self::with_evidence(findings, &candidates);
+    pub fn weigh(
+        mut self,
+        findings: &Findings,
+        pirnas_found: bool,
+        predictor: &Predictor,
+        job: &Job,
+    ) -> Result<Self> {
+        let (pool, candidates) = (findings.pool, unambiguous_candidates(findings));
         job.check()?;
-
         let cap = count_cap(candidates.iter().map(|&row| pool.totals[row]));
-        let described = |&row: &usize| {
-            (&pool.sequences[row], pool.totals[row].min(cap) as f64, verdicts.rows[row].evidence)
-        };
+        let described =
+            |&row: &usize| (&pool.sequences[row], pool.totals[row].min(cap) as f64, self.rows[row].evidence);
         let priors = Priors::estimate(candidates.iter().map(described));
-        let weighed: Vec<usize> = candidates
-            .into_iter()
-            .filter(|&row| pirnas_found || verdicts.rows[row].evidence.cluster)
-            .collect();
+        let weighed: Vec<usize> =
+            candidates.into_iter().filter(|&row| pirnas_found || self.rows[row].evidence.cluster).collect();
         job.begin("Judging sequences", Some(weighed.len() as u64));
         let judge = |batch: &[usize]| -> Result<Vec<f32>> {
             let rows = Rows::from_sequences(batch.iter().map(|&row| &pool.sequences[row]).collect());
@@ -98,19 +97,18 @@ impl Verdicts {
         let probabilities: Vec<Vec<f32>> =
             weighed.par_chunks(ROWS_PER_BATCH).map(judge).collect::<Result<_>>()?;
         for (row, probability) in weighed.into_iter().zip(probabilities.into_iter().flatten()) {
-            verdicts.rows[row].weighed =
-                Some((probability, priors.join(probability, verdicts.rows[row].evidence)));
+            self.rows[row].weighed = Some((probability, priors.join(probability, self.rows[row].evidence)));
         }
-        verdicts
-            .rows
+        self.rows
             .par_iter_mut()
             .enumerate()
             .for_each(|(row, verdict)| verdict.class = classify(findings, row, verdict));
-        Ok(verdicts)
+        Ok(self)
     }
 
-    fn with_evidence(findings: &Findings, candidates: &[usize]) -> Self {
-        let pool = findings.pool;
+    /// Every sequence with its evidence, yet to be weighed.
+    pub fn with_evidence(findings: &Findings) -> Self {
+        let (pool, candidates) = (findings.pool, &unambiguous_candidates(findings));
         let bare = |row: usize| {
             let evidence = Evidence {
                 unique: findings.hits.is_some_and(|hits| hits.count(row) == 1),
@@ -155,6 +153,10 @@ impl Verdicts {
         let supported = called().filter(|(_, joint)| joint.is_supported).count() as u64;
         CallCounts { supported, sequence_only: called().count() as u64 - supported }
     }
+}
+
+fn unambiguous_candidates(findings: &Findings) -> Vec<usize> {
+    findings.candidates().filter(|&row| is_unambiguous(&findings.pool.sequences[row])).collect()
 }
 
 fn classify(findings: &Findings, row: usize, verdict: &Verdict) -> ReadClass {

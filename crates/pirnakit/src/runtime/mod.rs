@@ -2,8 +2,10 @@
 
 mod job;
 pub(crate) mod simd;
+mod sums;
 
 pub use job::{Cancellation, Job, Observer};
+pub(crate) use sums::sum_in_order;
 
 /// The seed used when the caller gives none.
 pub const DEFAULT_SEED: u64 = 1;

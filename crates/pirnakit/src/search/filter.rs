@@ -8,32 +8,25 @@ const BIT_FACTORS: [u32; 2] = [0xc2b2_ae3d, 0x27d4_eb2f];
 /// Where in the second hash the numbers of a key's bits lie.
 const BIT_SHIFTS: [u32; 3] = [27, 22, 17];
 
-/// A set of keys that keeps three bits for each, in one word. At most about 1% of absent keys pass.
-pub(crate) struct Filter {
-    words: Vec<u32>,
+/// Where a filter of one size keeps each key.
+#[derive(Clone, Copy)]
+pub(super) struct Hashing {
     shift: u32,
 }
 
-impl Filter {
-    pub fn new(keys: usize) -> Self {
-        let words = (keys / 2).next_power_of_two().clamp(1 << 12, 1 << 31);
-        Self { words: vec![0; words], shift: 32 - words.ilog2() }
+impl Hashing {
+    pub fn for_keys(keys: usize) -> Self {
+        Self { shift: 32 - (keys / 2).next_power_of_two().clamp(1 << 12, 1 << 31).ilog2() }
     }
 
-    #[inline(always)]
-    pub fn insert(&mut self, key: u64) {
-        let (word, bits) = self.slot(key);
-        self.words[word] |= bits;
+    /// The words of the filter: a power of two.
+    pub fn words(self) -> usize {
+        1 << (32 - self.shift)
     }
 
+    /// A key's word, and its bits there.
     #[inline(always)]
-    pub fn may_hold(&self, key: u64) -> bool {
-        let (word, bits) = self.slot(key);
-        self.words[word] & bits == bits
-    }
-
-    #[inline(always)]
-    fn slot(&self, key: u64) -> (usize, u32) {
+    pub fn slot(self, key: u64) -> (usize, u32) {
         let mix = |[low, high]: [u32; 2]| {
             (key as u32).wrapping_mul(low).wrapping_add(((key >> 32) as u32).wrapping_mul(high))
         };
@@ -43,11 +36,43 @@ impl Filter {
 
     /// The vector twin of [`slot`](Self::slot), for keys given by their halves.
     #[inline(always)]
-    pub fn slots<S: Simd>(&self, simd: S, low: u32x16<S>, high: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
+    pub fn slots<S: Simd>(self, simd: S, low: u32x16<S>, high: u32x16<S>) -> (u32x16<S>, u32x16<S>) {
         let (mixed, one) = (low * BIT_FACTORS[0] + high * BIT_FACTORS[1], u32x16::splat(simd, 1));
         let [first, second, third] = BIT_SHIFTS;
         let bits = one << (mixed >> first) | one << (mixed >> second & 31) | one << (mixed >> third & 31);
         ((low * WORD_FACTORS[0] + high * WORD_FACTORS[1]) >> self.shift, bits)
+    }
+}
+
+/// A set of keys that keeps three bits for each, in one word. At most about 1% of absent keys pass.
+pub(crate) struct Filter {
+    pub(super) hashing: Hashing,
+    words: Vec<u32>,
+}
+
+impl Filter {
+    pub fn of(keys: impl ExactSizeIterator<Item = u64>) -> Self {
+        let mut filter = Self::empty(Hashing::for_keys(keys.len()));
+        for key in keys {
+            let (word, bits) = filter.hashing.slot(key);
+            filter.words[word] |= bits;
+        }
+        filter
+    }
+
+    pub(super) fn empty(hashing: Hashing) -> Self {
+        Self { hashing, words: vec![0; hashing.words()] }
+    }
+
+    /// For threads that each fill a part.
+    pub(super) fn words_mut(&mut self) -> &mut [u32] {
+        &mut self.words
+    }
+
+    #[inline(always)]
+    pub fn may_hold(&self, key: u64) -> bool {
+        let (word, bits) = self.hashing.slot(key);
+        self.words[word] & bits == bits
     }
 
     /// Replaces each index of a word with that word.

@@ -124,8 +124,7 @@ fn seeds(genome: &Reference, positions: Range<u64>) -> Vec<(u32, u64)> {
 
 /// Drops nearly all `seeds` whose word is not among the `others`.
 fn keep_shared(seeds: &mut Vec<(u32, u64)>, others: &[(u32, u64)]) {
-    let mut filter = Filter::new(others.len());
-    others.iter().for_each(|&(word, _)| filter.insert(word.into()));
+    let filter = Filter::of(others.iter().map(|&(word, _)| word.into()));
     seeds.retain(|&(word, _)| filter.may_hold(word.into()));
 }
 

@@ -48,6 +48,7 @@ impl FirstPass {
     fn take(&mut self, batches: Vec<Rows>) -> Result<()> {
         let keys: Vec<Vec<Option<RowKey>>> = batches.par_iter().map(row_keys).collect();
         self.first_rows.reserve(keys.iter().map(Vec::len).sum());
+        let mut new_rows = Vec::new();
         for (mut rows, keys) in batches.into_iter().zip(keys) {
             rows.renumber_chromosomes(&mut self.chromosomes);
             let mut kept = Vec::with_capacity(rows.len());
@@ -70,10 +71,10 @@ impl FirstPass {
                 self.rows_kept += 1;
             }
             if !kept.is_empty() {
-                self.waiting.push(if kept.len() < rows.len() { rows.select(&kept) } else { rows })?;
+                new_rows.push(if kept.len() < rows.len() { rows.select(&kept) } else { rows });
             }
         }
-        Ok(())
+        self.waiting.extend(new_rows)
     }
 }
 
@@ -135,15 +136,15 @@ fn temporary_file_error(error: io::Error) -> Error {
 }
 
 impl Waiting {
-    fn push(&mut self, rows: Rows) -> Result<()> {
-        if self.in_memory.len() < BATCHES_IN_MEMORY {
-            self.in_memory.push_back(rows);
-            return Ok(());
+    fn extend(&mut self, mut batches: Vec<Rows>) -> Result<()> {
+        self.in_memory.extend(batches.drain(..batches.len().min(BATCHES_IN_MEMORY - self.in_memory.len())));
+        let save = |rows: Rows| postcard::to_stdvec(&rows).expect("rows are plain data");
+        for bytes in batches.into_par_iter().map(save).collect::<Vec<_>>() {
+            self.sizes_in_file.push_back(bytes.len());
+            let file = self.file.take().map_or_else(tempfile::tempfile, Ok).map_err(temporary_file_error)?;
+            self.file.insert(file).write_all(&bytes).map_err(temporary_file_error)?;
         }
-        let bytes = postcard::to_stdvec(&rows).expect("rows are plain data");
-        self.sizes_in_file.push_back(bytes.len());
-        let file = self.file.take().map_or_else(tempfile::tempfile, Ok).map_err(temporary_file_error)?;
-        self.file.insert(file).write_all(&bytes).map_err(temporary_file_error)
+        Ok(())
     }
 
     fn rewind(&mut self) -> Result<()> {

@@ -99,7 +99,9 @@ impl RowReader {
         mut consume: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
         job.install(|| {
-            let at_once = rayon::current_num_threads().min(MAX_BATCHES_AT_ONCE);
+            // With batches to spare, no thread waits long for the slowest.
+            let threads = rayon::current_num_threads();
+            let at_once = if threads == 1 { 1 } else { (2 * threads).min(MAX_BATCHES_AT_ONCE) };
             let mut read = || {
                 std::iter::from_fn(|| self.next_batch().transpose()).take(at_once).collect::<Result<Vec<_>>>()
             };

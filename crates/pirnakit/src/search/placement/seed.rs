@@ -33,6 +33,12 @@ impl Seed {
         self.shifts - 1
     }
 
+    /// The bases of a frame that must match.
+    #[inline(always)]
+    pub fn key(self, frame: u64) -> u64 {
+        frame >> (2 * self.reach_back()) & self.mask
+    }
+
     /// The one shift that answers for a mismatch at `offset`, so that no hit is found twice.
     pub fn shift_skipping(self, offset: usize) -> usize {
         (offset + 1) % self.shifts

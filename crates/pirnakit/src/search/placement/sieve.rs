@@ -81,7 +81,8 @@ impl<'a> Sieve<'a> {
         let mut low = words_from(simd, from(0));
         for part in 0..STEP / LANES {
             let high = words_from(simd, from(part + 1));
-            let (words, bits) = self.filter.slots(simd, low & mask as u32, high & (mask >> 32) as u32);
+            let (words, bits) =
+                self.filter.hashing.slots(simd, low & mask as u32, high & (mask >> 32) as u32);
             words.store_slice(&mut slots.words[part * LANES..][..LANES]);
             bits.store_slice(&mut slots.bits[part * LANES..][..LANES]);
             low = high;

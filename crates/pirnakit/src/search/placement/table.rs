@@ -4,14 +4,19 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::{prelude::*, u64x8};
+use rayon::prelude::*;
 
 use super::seed::Seed;
 use crate::genome::Strand;
-use crate::search::Filter;
+use crate::search::filter::{Filter, Hashing};
 use crate::search::oriented::Oriented;
 use crate::sequence::Sequences;
-use crate::sequence::packed::{LOW_BITS, WORD_BASES, differences, first_bases, hash};
+use crate::sequence::packed::{LOW_BITS, WORD_BASES, differences, first_bases};
 
+/// Small in tests, so that they meet several parts.
+const BUCKETS_PER_PART: usize = if cfg!(test) { 1 << 9 } else { 1 << 13 };
+/// Dealing out to more places at once would miss the cache itself.
+const MAX_PARTS: usize = 512;
 /// So many entries are tested without a branch; few buckets hold more.
 const GLANCED: usize = 4;
 
@@ -19,7 +24,7 @@ const GLANCED: usize = 4;
 ///
 /// All entries are laid in the same *frame*, the 32 bases that begin [`Seed::reach_back`] before the
 /// seed, so that one word of the genome tests a whole bucket.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Entry {
     bases: u64,
@@ -71,63 +76,59 @@ pub(super) struct Table {
     /// The lower bit of each base of the frame that the seed's pattern skips.
     pub tolerated: u64,
     pub filter: Filter,
-    bucket_shift: u32,
+    /// There is a bucket for each word of the filter.
     bucket_starts: Vec<u32>,
     entries: Vec<Entry>,
 }
 
 impl Table {
-    /// Indexes both strands of the `members` of `sequences`.
+    /// Indexes both strands of the `members` of `sequences`. The entries are first dealt out to parts that
+    /// each fit a core's cache, and then sorted there.
     pub fn new(sequences: &Sequences, members: &[u32], seed: Seed) -> Self {
-        let capacity = 2 * members.len() * seed.shifts;
-        let buckets = (capacity / 2).next_power_of_two().max(2);
-        let skipped = (0..WORD_BASES).filter(|at| seed.shifts > 1 && (at + 2) % seed.shifts == 0);
-        let mut table = Self {
-            seed,
-            tolerated: skipped.map(|at| 1 << (2 * at)).sum(),
-            filter: Filter::new(capacity),
-            bucket_shift: 64 - buckets.ilog2(),
-            bucket_starts: vec![0; buckets + 1],
-            entries: Vec::new(),
+        let hashing = Hashing::for_keys(2 * members.len() * seed.shifts);
+        let part_buckets = BUCKETS_PER_PART.max(hashing.words() / MAX_PARTS).min(hashing.words());
+        let (parts, part_bits) = (hashing.words() / part_buckets, part_buckets.ilog2());
+        let slot = |entry: &Entry| hashing.slot(seed.key(entry.bases));
+        let (mut entries, part_sizes) =
+            deal(sequences, members, seed, parts, |entry| slot(entry).0 >> part_bits);
+
+        let (mut filter, mut bucket_starts) = (Filter::empty(hashing), vec![0; hashing.words() + 1]);
+        let (mut rest, mut total) = (&mut entries[..], 0);
+        let part = |size: usize| {
+            let entries = rest.split_off_mut(..size).expect("the parts add up to all entries");
+            total += size as u32;
+            (total - size as u32, entries)
         };
-        // A counting sort: sum the sizes into each bucket's end, then fill each from its end.
-        for_each_batch(sequences, members, seed, |batch| {
-            for entry in batch {
-                table.filter.insert(table.key(entry.bases));
-                let bucket = table.bucket_index(entry.bases);
-                table.bucket_starts[bucket] += 1;
+        let tables =
+            filter.words_mut().par_chunks_mut(part_buckets).zip(bucket_starts.par_chunks_mut(part_buckets));
+        let parts: Vec<(u32, &mut [Entry])> = part_sizes.into_iter().map(part).collect();
+        parts.into_par_iter().zip(tables).for_each(|((first, entries), (words, starts))| {
+            // A counting sort: sum the sizes into each bucket's end, then fill each from its end.
+            let unsorted = entries.to_vec();
+            for (word, bits) in unsorted.iter().map(slot) {
+                words[word & (part_buckets - 1)] |= bits;
+                starts[word & (part_buckets - 1)] += 1;
+            }
+            let mut end = first;
+            for size in starts.iter_mut() {
+                end += *size;
+                *size = end;
+            }
+            for entry in &unsorted {
+                let start = &mut starts[slot(entry).0 & (part_buckets - 1)];
+                *start -= 1;
+                entries[(*start - first) as usize] = *entry;
             }
         });
-        let mut total = 0;
-        for size in &mut table.bucket_starts {
-            total += *size;
-            *size = total;
-        }
-        table.entries = vec![Entry::default(); total as usize + GLANCED];
-        for_each_batch(sequences, members, seed, |batch| {
-            for entry in batch {
-                let bucket = table.bucket_index(entry.bases);
-                table.bucket_starts[bucket] -= 1;
-                table.entries[table.bucket_starts[bucket] as usize] = *entry;
-            }
-        });
-        table
-    }
-
-    #[inline(always)]
-    fn key(&self, frame: u64) -> u64 {
-        frame >> (2 * self.seed.reach_back()) & self.seed.mask
-    }
-
-    #[inline(always)]
-    fn bucket_index(&self, frame: u64) -> usize {
-        (hash(self.key(frame)) >> self.bucket_shift) as usize
+        bucket_starts[hashing.words()] = total;
+        let skipped = (0..WORD_BASES).filter(|at| seed.shifts > 1 && (at + 2) % seed.shifts == 0);
+        Self { seed, tolerated: skipped.map(|at| 1 << (2 * at)).sum(), filter, bucket_starts, entries }
     }
 
     /// The entries whose seed may be the one in `frame`.
     #[inline(always)]
     pub fn bucket(&self, frame: u64) -> Range<u32> {
-        let bucket = self.bucket_index(frame);
+        let (bucket, _) = self.filter.hashing.slot(self.seed.key(frame));
         self.bucket_starts[bucket]..self.bucket_starts[bucket + 1]
     }
 
@@ -141,6 +142,7 @@ impl Table {
     #[inline(always)]
     pub fn may_fit<S: Simd>(&self, simd: S, bucket: &Range<u32>, frame: u64) -> bool {
         const FIRST_WORDS: u64 = 0b0101_0101;
+        const { assert!(cfg!(target_endian = "little"), "the margins are the top of an entry's second word") };
         let words =
             u64x8::from_slice(simd, bytemuck::cast_slice(&self.entries[bucket.start as usize..][..GLANCED]));
         let (margins, all) = (words.slide_within_blocks::<1>(words) >> 48, u64x8::splat(simd, u64::MAX));
@@ -151,22 +153,50 @@ impl Table {
     }
 }
 
-/// Makes the entries in batches, so that the cache misses of filing them overlap.
-fn for_each_batch(sequences: &Sequences, members: &[u32], seed: Seed, mut file: impl FnMut(&[Entry])) {
-    let mut batch = Vec::new();
-    for members in members.chunks(256) {
-        batch.clear();
-        for &member in members {
-            let sequence = &sequences[member as usize];
-            push_entries(Oriented { sequence, reversed: false }, member, seed, &mut batch);
-            push_entries(Oriented { sequence, reversed: true }, member, seed, &mut batch);
+/// All entries, by their part and then in the order of `members`, with blank ones to glance at after them;
+/// and the size of each part.
+fn deal(
+    sequences: &Sequences,
+    members: &[u32],
+    seed: Seed,
+    parts: usize,
+    part_of: impl Fn(&Entry) -> usize + Sync,
+) -> (Vec<Entry>, Vec<usize>) {
+    let shares = Vec::from_iter(members.chunks(members.len() / (2 * rayon::current_num_threads()) + 1));
+    let count = |share: &&[u32]| {
+        let mut sizes = vec![0; parts];
+        for_each_entry(sequences, share, seed, |entry| sizes[part_of(&entry)] += 1);
+        sizes
+    };
+    let sizes: Vec<Vec<usize>> = shares.par_iter().map(count).collect();
+    let part_sizes =
+        Vec::from_iter((0..parts).map(|part| sizes.iter().map(|sizes| sizes[part]).sum::<usize>()));
+    let mut entries = bytemuck::zeroed_vec(part_sizes.iter().sum::<usize>() + GLANCED);
+    let (mut rest, mut places) = (&mut entries[..], Vec::from_iter(shares.iter().map(|_| Vec::new())));
+    for part in 0..parts {
+        for (places, sizes) in places.iter_mut().zip(&sizes) {
+            places.push(rest.split_off_mut(..sizes[part]).expect("the entries were counted").iter_mut());
         }
-        file(&batch);
+    }
+    shares.into_par_iter().zip(places).for_each(|(share, mut places)| {
+        for_each_entry(sequences, share, seed, |entry| {
+            *places[part_of(&entry)].next().expect("the entries were counted") = entry;
+        });
+    });
+    (entries, part_sizes)
+}
+
+#[inline(always)]
+fn for_each_entry(sequences: &Sequences, members: &[u32], seed: Seed, mut visit: impl FnMut(Entry)) {
+    for &member in members {
+        let sequence = &sequences[member as usize];
+        visit_entries(Oriented { sequence, reversed: false }, member, seed, &mut visit);
+        visit_entries(Oriented { sequence, reversed: true }, member, seed, &mut visit);
     }
 }
 
 #[inline(always)]
-fn push_entries(read: Oriented, sequence: u32, seed: Seed, entries: &mut Vec<Entry>) {
+fn visit_entries(read: Oriented, sequence: u32, seed: Seed, visit: &mut impl FnMut(Entry)) {
     let length = read.sequence.len();
     let (bases, unknown) = read.word(0);
     let forced_shift = (unknown != 0).then(|| seed.shift_skipping(unknown.trailing_zeros() as usize / 2));
@@ -175,6 +205,6 @@ fn push_entries(read: Oriented, sequence: u32, seed: Seed, entries: &mut Vec<Ent
         let partial = unknown != 0 || lead + length > WORD_BASES;
         let flags = (u16::from(read.reversed) * Entry::REVERSED) | (u16::from(partial) * Entry::PARTIAL);
         let margins = [2 * lead as u8, first_bases(lead + length).leading_zeros() as u8];
-        entries.push(Entry { bases: bases << (2 * lead), sequence, shape: length as u16 | flags, margins });
+        visit(Entry { bases: bases << (2 * lead), sequence, shape: length as u16 | flags, margins });
     }
 }
