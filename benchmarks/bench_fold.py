@@ -1,14 +1,12 @@
 """Folding against ViennaRNA: the MFE and the partition function, without pair probabilities."""
 
-import os
 import platform
 import random
 import time
 from functools import partial
-from unittest import mock
 
 import RNA  # type: ignore[import-untyped]
-from harness import SCRATCH, Figure, best_seconds, pirnakit, ratio
+from harness import SCRATCH, Figure, avx2_alone, best_seconds, pirnakit, ratio
 
 # Shortest and longest length, our sequences, and how many of them ViennaRNA folds.
 SHAPES = {
@@ -50,7 +48,7 @@ def measure(shape: str) -> list[Figure]:
             ratio(f"fold {shape}, two threads against one", ours, best_seconds(partial(fold, threads=2)))
         )
     if shape in HEADLINES and platform.machine() == "x86_64":
-        with mock.patch.dict(os.environ, PIRNAKIT_SIMD="avx2"):
+        with avx2_alone():
             figures.append(ratio(f"fold {shape}, AVX2 alone, against ViennaRNA", peer, best_seconds(fold)))
     return figures
 

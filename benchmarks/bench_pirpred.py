@@ -3,16 +3,13 @@
 The peer is given its features and γ free. Our clock is the whole process.
 """
 
-import os
 import platform
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
-from unittest import mock
 
 import numpy as np
 import pandas as pd
-from harness import SCRATCH, Figure, best_seconds, pirnakit, ratio, seconds_and_peak_megabytes
+from harness import SCRATCH, Figure, avx2_alone, best_seconds, pirnakit, ratio, seconds_and_peak_megabytes
 from labelled import TABLES, draw, evaluate_pirpred
 from libsvm_peer import FusedKernel, features, scores, summary
 from sklearn.svm import SVC
@@ -42,7 +39,7 @@ def write_candidates() -> None:
 def against(name: str, peer_seconds: float, work: Callable[[], object]) -> Iterator[Figure]:
     yield ratio(name, peer_seconds, best_seconds(work, 5))
     if platform.machine() == "x86_64":
-        with mock.patch.dict(os.environ, PIRNAKIT_SIMD="avx2"):
+        with avx2_alone():
             seconds = best_seconds(work)
         yield ratio(f"{name}, ours with AVX2 alone", peer_seconds, seconds)
 
@@ -60,9 +57,8 @@ def speed() -> Iterator[Figure]:
     yield ratio("GMKL, tuning and calibration, against the peer's one fit", peer_seconds, tuned_seconds)
 
     unseen = features(CANDIDATES, "--set", "pirpred", "--assembly", "hg38", "--training", TRAINING)
-    start = time.perf_counter()
-    expected = kernel.decide(svm, training, unseen[:PEER_ROWS])
-    peer_seconds = (time.perf_counter() - start) * CANDIDATE_ROWS / PEER_ROWS
+    decide = partial(kernel.decide, svm, training, unseen[:PEER_ROWS])
+    expected, peer_seconds = decide(), best_seconds(decide) * CANDIDATE_ROWS / PEER_ROWS
     predict = partial(pirnakit, "predict", CANDIDATES, "-m", MODEL, "-o", SCRATCH / "pirpred.tsv")
     yield from against("predict 200,000 located rows", peer_seconds, predict)
     yield ratio(
@@ -70,8 +66,6 @@ def speed() -> Iterator[Figure]:
         peer_seconds,
         best_seconds(partial(predict, "--raw"), 5),
     )
-    one, two = (best_seconds(partial(predict, threads=threads), 7) for threads in (1, 2))
-    yield ratio("predict, two threads against one", one, two)
     agreement = np.mean((scores(CANDIDATES, MODEL)[:PEER_ROWS] > 0) == (expected > 0))
     yield Figure("verdicts equal to the peer's", 100 * agreement, "%")
 

@@ -40,5 +40,3 @@ def run() -> list[Figure]:
         figures.append(Figure(name, ours / commands, "x", f"{ours:.3f} s against {commands:.3f} s"))
     calls = timeit.repeat(partial(predict, sequences[:1]), number=1, repeat=SINGLE_CALLS)
     return [*figures, Figure("Python call on one sequence, median", 1000 * statistics.median(calls), "ms")]
-
-

@@ -4,11 +4,23 @@ The job at scale has a genome of PIRNAKIT_MEGABASES million bases: 300 unless se
 """
 
 import gzip
+import platform
 import subprocess
 import sys
+from collections.abc import Iterator
+from functools import partial
 
 from bench_placement import EXAMPLES, MEGABASES, call
-from harness import DATA, SCRATCH, Figure, best_seconds, pirnakit, ratio, seconds_and_peak_megabytes
+from harness import (
+    DATA,
+    SCRATCH,
+    Figure,
+    avx2_alone,
+    best_seconds,
+    pirnakit,
+    ratio,
+    seconds_and_peak_megabytes,
+)
 from planted import Planted, per_base_f1, read_bed
 
 FOLDER = SCRATCH / "run"
@@ -21,13 +33,16 @@ def shell(command: str) -> None:
     subprocess.run(command, shell=True, cwd=FOLDER, capture_output=True, check=True)
 
 
-def in_turns(name: str, peer: str, arguments: list[object]) -> Figure:
+def in_turns(name: str, peer: str, arguments: list[object]) -> Iterator[Figure]:
     """The best time of each side. They take turns, so that a busy spell cannot fall on one alone."""
-    turns = [
-        (best_seconds(lambda: shell(peer), 1), best_seconds(lambda: pirnakit("run", *arguments), 1))
-        for _ in range(4)
-    ]
-    return ratio(name, min(theirs for theirs, _ in turns), min(ours for _, ours in turns))
+    ours = partial(pirnakit, "run", *arguments)
+    turns = [(best_seconds(partial(shell, peer), 1), best_seconds(ours, 1)) for _ in range(4)]
+    peer_seconds, our_seconds = map(min, zip(*turns, strict=True))
+    yield ratio(name, peer_seconds, our_seconds)
+    if platform.machine() == "x86_64":
+        with avx2_alone():
+            seconds = best_seconds(ours)
+        yield ratio("  the same with AVX2 alone", peer_seconds, seconds)
 
 
 def speed() -> list[Figure]:
@@ -41,12 +56,12 @@ def speed() -> list[Figure]:
         " && samtools sort -o hits.bam hits.sam"
     )
     return [
-        in_turns(
+        *in_turns(
             "raw ovary reads to all outputs, against cutadapt, bowtie and samtools",
             peers,
             [OVARY, "--genome", GENOME, "-o", FOLDER / "ovary"],
         ),
-        in_turns(
+        *in_turns(
             "ovary BAM to all outputs, against samtools sort",
             f"samtools sort -o sorted.bam '{OVARY_BAM}'",
             [OVARY_BAM, "-o", FOLDER / "bam"],
@@ -95,6 +110,9 @@ def at_scale() -> list[Figure]:
         seconds, megabytes = seconds_and_peak_megabytes("run", *arguments, threads=2)
         name = f"a simulated {MEGABASES} Mb genome{suffix}, two threads"
         figures.append(Figure(name, seconds, "s", f"{megabytes:,.0f} MB at the peak"))
+        if not scaffolds:
+            one, _ = seconds_and_peak_megabytes("run", *arguments)
+            figures.append(ratio("  two threads against one", one, seconds))
     return figures
 
 

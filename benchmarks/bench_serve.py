@@ -65,4 +65,8 @@ def serving(*options: object) -> Iterator[str]:
 def run() -> list[Figure]:
     with serving() as address:
         alone = [milliseconds(f"{address}verdicts.html", random_list(100)) for _ in range(20)]
-        return [figure("1 client, 100 sequences", alone), *under_load(address, 100), *under_load(address, 5000)]
+        return [
+            figure("1 client, 100 sequences", alone),
+            *under_load(address, 100),
+            *under_load(address, 5000),
+        ]

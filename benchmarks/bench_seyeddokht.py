@@ -3,16 +3,14 @@
 LIBSVM is given its features free. Our clock is the whole process, folding included.
 """
 
-import os
 import platform
 import subprocess
 import time
 from collections.abc import Iterator
 from functools import partial
-from unittest import mock
 
 import numpy as np
-from harness import ROOT, SCRATCH, Figure, best_seconds, pirnakit, ratio
+from harness import ROOT, SCRATCH, Figure, avx2_alone, best_seconds, pirnakit, ratio
 from labelled import draw, evaluate, seyeddokht_design
 from libsvm_peer import features, forms, scores, standardised, summary
 
@@ -39,7 +37,7 @@ def against_libsvm(form: str, peak_flops: float) -> Iterator[Figure]:
     prediction = best_seconds(predict)
     yield ratio(f"{form}: predict them", peer_prediction, prediction)
     if platform.machine() == "x86_64":
-        with mock.patch.dict(os.environ, PIRNAKIT_SIMD="avx2"):
+        with avx2_alone():
             training_avx2, prediction_avx2 = best_seconds(train), best_seconds(predict)
         yield ratio(f"{form}: train, AVX2 alone", peer_training, training_avx2)
         yield ratio(f"{form}: predict, AVX2 alone", peer_prediction, prediction_avx2)

@@ -30,7 +30,7 @@ METHODS = {
     "pibomd": ("--method", "pibomd"),
 }
 INPUTS = [("24-32 nt", 1), ("24-32 nt", 1000), ("24-32 nt", 10**6)]
-INPUTS += [(shape, 100_000) for shape in SHAPES if shape != "24-32 nt"]
+INPUTS += [(shape, 100_000) for shape in SHAPES]
 # Labels that say nothing are the hardest case for an SVM, and its time grows with the square of the rows.
 TRAINING_INPUTS = [("24-32 nt", 1000), *((shape, 4000) for shape in SHAPES), ("24-32 nt", 10**6)]
 WORDS = os.environ.get("PIRNAKIT_JOBS", "").split(";")
@@ -102,7 +102,9 @@ def cohorts() -> Iterator[Figure]:
     text = gzip.decompress(GENOME.read_bytes()).splitlines()
     bases = b"".join(line for line in text if not line.startswith(b">"))
     size, scaffolds = len(bases) // 100_000, FOLDER / "scaffolds.fa"
-    scaffolds.write_bytes(b"".join(b">s%d\n%s\n" % (at, bases[at * size : (at + 1) * size]) for at in range(100_000)))
+    scaffolds.write_bytes(
+        b"".join(b">s%d\n%s\n" % (at, bases[at * size : (at + 1) * size]) for at in range(100_000))
+    )
     references = ("--transposons", DATA / "fly_dm3/transposons.fa.gz", "--genome")
     jobs = {
         "run, one sample": command("run", joined, *references, GENOME),
@@ -113,7 +115,9 @@ def cohorts() -> Iterator[Figure]:
     }
     yield from timed(jobs, "5 million raw reads")
     pirnakit("run", joined, "-o", OUTPUT)
-    placing = command("predict", OUTPUT / "pirnas.fa", "--genome", GENOME, "--clusters", FOLDER / "clusters.bed")
+    placing = command(
+        "predict", OUTPUT / "pirnas.fa", "--genome", GENOME, "--clusters", FOLDER / "clusters.bed"
+    )
     yield from timed({"predict --genome --clusters": placing}, "the ovary's piRNAs")
 
 
@@ -121,7 +125,9 @@ def run() -> Iterator[Figure]:
     FOLDER.mkdir(exist_ok=True)
     package = installed_package()
     for name, options in METHODS.items():
-        pirnakit("train", TABLES["hg38"], "--sample", 2500, *options, "-o", FOLDER / f"{name}.model", threads=2)
+        pirnakit(
+            "train", TABLES["hg38"], "--sample", 2500, *options, "-o", FOLDER / f"{name}.model", threads=2
+        )
     with ExitStack() as servers:
         pages = {n: servers.enter_context(serving("--threads", n, "--max-megabytes", 64)) for n in (1, 2)}
         for shape, count in INPUTS:

@@ -4,8 +4,10 @@ import os
 import subprocess
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parents[1]
 BINARY = ROOT / "target" / "release" / "pirnakit"
@@ -36,6 +38,11 @@ def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def avx2_alone() -> AbstractContextManager[object]:
+    """Within the block, pirnakit uses no AVX-512."""
+    return mock.patch.dict(os.environ, PIRNAKIT_SIMD="avx2")
 
 
 def pirnakit(*arguments: object, threads: int = 1) -> str:

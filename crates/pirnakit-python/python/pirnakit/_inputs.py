@@ -56,7 +56,9 @@ def source(
 
     places = _loci_of_table(table) if loci is None and "chrom" in table else column("loci", loci)
     classes = column("label", labels)
-    return Source(None, texts, column("id", ids), places, None if classes is None else list(map(is_pirna, classes)))
+    return Source(
+        None, texts, column("id", ids), places, None if classes is None else list(map(is_pirna, classes))
+    )
 
 
 def warn_of_unread_sheets(files: Iterable[Path]) -> None:
