@@ -218,7 +218,7 @@ def test_child_processes_work_after_the_parent_has(start):
 def test_another_thread_runs_during_a_call_and_its_ctrl_c_stops_it():
     # A shell starts a background job with Ctrl-C ignored.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    long_folding = random_sequences(1, 2_000, 2_000) * 300
+    long_folding = random_sequences(300, 2_000, 2_000)
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     start = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
