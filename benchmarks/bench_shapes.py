@@ -7,6 +7,7 @@ shows as a time out of line with its neighbours. PIRNAKIT_JOBS="a;b" keeps the l
 import gzip
 import os
 import random
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -124,6 +125,8 @@ def cohorts() -> Iterator[Figure]:
 def run() -> Iterator[Figure]:
     FOLDER.mkdir(exist_ok=True)
     package = installed_package()
+    # Simulated sequences earn warnings about the library.
+    warnings.simplefilter("ignore", UserWarning)
     for name, options in METHODS.items():
         pirnakit(
             "train", TABLES["hg38"], "--sample", 2500, *options, "-o", FOLDER / f"{name}.model", threads=2

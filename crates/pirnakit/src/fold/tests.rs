@@ -251,3 +251,17 @@ fn a_batch_that_waits_for_memory_keeps_its_place() {
     fold_batches(reader, &job, |_, folds| folds.energies, gather).unwrap();
     assert!(energies == fold(&sequences, &job).unwrap().energies);
 }
+
+#[test]
+fn copies_get_what_each_sequence_gets_alone() {
+    let (job, texts) =
+        (Job::new(None).unwrap(), ["GGACTTCGGTCC", "AAAA", "GGACTTCGGTCC", "GGGGAAACCCC", "AAAA"]);
+    let together = fold(&texts.into_iter().collect(), &job).unwrap();
+    for (index, text) in texts.into_iter().enumerate() {
+        let alone = fold(&[text].into_iter().collect(), &job).unwrap();
+        assert_eq!(
+            (&together.structures[index], together.energies[index]),
+            (&alone.structures[0], alone.energies[0])
+        );
+    }
+}

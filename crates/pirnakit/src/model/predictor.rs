@@ -240,3 +240,20 @@ impl Predictor {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn copies_get_the_verdict_that_each_sequence_gets_alone() {
+        let predictor =
+            Predictor::new(Model::built_in("animal").unwrap(), PredictOptions::default()).unwrap();
+        let (job, random) = (Job::new(None).unwrap(), &mut seeded(1));
+        let distinct = Vec::from_iter((20..35).map(|length| random_sequence(length, random)));
+        let texts = Vec::from_iter((0..100).map(|row| &distinct[row * row % distinct.len()]));
+        let verdicts =
+            |texts: &[&Vec<u8>]| predictor.predict(&Rows::from_text(texts).unwrap(), &job).unwrap();
+        assert_eq!(verdicts(&texts), Vec::from_iter(texts.chunks(1).flat_map(verdicts)));
+    }
+}

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use rayon::prelude::*;
-
 use super::Settings;
 use super::screened::SpikeIns;
 use crate::genome::Reference;
 use crate::io::{Input, SampleFiles, distinct_names, read_reference};
 use crate::library::{Alignments, Pool, PoolBuilder, Sample};
 use crate::model::{Model, Predictor};
+use crate::runtime::map_in_order;
 use crate::search::Screen;
 use crate::{Error, Job, Result};
 
@@ -69,17 +68,10 @@ pub(super) fn pool(
 ) -> Result<(Pool, Option<Alignments>)> {
     job.begin("Reading reads", None);
     let mut builder = PoolBuilder::default();
-    let mut read: Vec<Result<Sample>> = Vec::new();
-    // The last, empty group lets the one before it be taken in.
-    for group in samples.chunks(rayon::current_num_threads()).chain([&[][..]]) {
-        let earlier = read.into_iter().collect::<Result<Vec<_>>>()?;
-        let added;
-        (added, read) = rayon::join(
-            || earlier.into_iter().try_for_each(|sample| builder.add(sample)),
-            || group.par_iter().map(|files| Sample::read(files, &settings.trimming, genome, job)).collect(),
-        );
-        added?;
-    }
+    let read = |files| Sample::read(files, &settings.trimming, genome, job);
+    map_in_order(samples.iter().map(Ok), 2 * rayon::current_num_threads(), read, |sample| {
+        builder.add(sample)
+    })?;
     if builder.is_mixed() && genome.is_none() {
         let message =
             "some samples are aligned and some are not; give --genome, so that all are placed by one rule";

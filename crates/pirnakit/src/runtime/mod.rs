@@ -1,10 +1,12 @@
 //! Threads, progress, cancellation, the instruction set and seeded randomness.
 
 mod job;
+mod pipeline;
 pub(crate) mod simd;
 mod sums;
 
 pub use job::{Cancellation, Job, Observer};
+pub(crate) use pipeline::map_in_order;
 pub(crate) use sums::sum_in_order;
 
 /// The seed used when the caller gives none.

@@ -9,13 +9,13 @@ use super::{Rows, header_locus, holds_sequences};
 use crate::genome::ChromosomeNames;
 use crate::io::fastx::{HEAD_BYTES, begins_with_record};
 use crate::io::{FastxReader, Input};
+use crate::runtime::map_in_order;
 use crate::{Error, Job, Result};
-use rayon::prelude::*;
 
 /// Large enough for the kernels to find repeated feature vectors, small enough to bound memory.
 const BATCH_ROWS: usize = 1 << 14;
 const BATCH_BASES: usize = 1 << 22;
-const MAX_BATCHES_AT_ONCE: usize = 16;
+const MAX_BATCHES_AT_ONCE: usize = 32;
 
 /// Which optional columns to read. A column that is not wanted cannot fail the reading.
 #[derive(Clone, Copy, Debug, Default)]
@@ -96,26 +96,20 @@ impl RowReader {
         mut self,
         job: &Job,
         work: impl Fn(Rows) -> Result<T> + Sync,
-        mut consume: impl FnMut(T) -> Result<()> + Send,
+        consume: impl FnMut(T) -> Result<()> + Send,
     ) -> Result<()> {
         job.install(|| {
-            // With batches to spare, no thread waits long for the slowest.
-            let threads = rayon::current_num_threads();
-            let at_once = if threads == 1 { 1 } else { (2 * threads).min(MAX_BATCHES_AT_ONCE) };
-            let mut read = || {
-                std::iter::from_fn(|| self.next_batch().transpose()).take(at_once).collect::<Result<Vec<_>>>()
+            let batches = std::iter::from_fn(|| self.next_batch().transpose());
+            let counted = |rows: Rows| {
+                let count = rows.len() as u64;
+                work(rows).and_then(|result| job.advance(count).map(|()| result))
             };
-            let (mut waiting, mut done) = (read()?, Vec::new());
-            while !waiting.is_empty() {
-                let rows = waiting.iter().map(Rows::len).sum::<usize>();
-                let (next, results) = rayon::join(
-                    || done.into_iter().try_for_each(&mut consume).and_then(|()| read()),
-                    || waiting.into_par_iter().map(&work).collect::<Vec<Result<T>>>(),
-                );
-                (done, waiting) = (results.into_iter().collect::<Result<_>>()?, next?);
-                job.advance(rows as u64)?;
-            }
-            done.into_iter().try_for_each(consume)
+            map_in_order(
+                batches,
+                (3 * rayon::current_num_threads()).min(MAX_BATCHES_AT_ONCE),
+                counted,
+                consume,
+            )
         })
     }
 

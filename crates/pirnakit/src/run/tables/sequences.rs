@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use flate2::{Compression, write::GzEncoder};
-use rayon::prelude::*;
 
 use super::matrix_header;
 use crate::genome::Strand;
@@ -15,6 +14,7 @@ use crate::io::tsv::Tsv;
 use crate::run::Findings;
 use crate::run::screened::Exclusion;
 use crate::run::verdicts::{Verdict, Verdicts};
+use crate::runtime::map_in_order;
 use crate::sequence::is_unambiguous;
 use crate::{Error, Job, Result};
 
@@ -102,14 +102,13 @@ fn write_rows(
     let failed = |error| Error::io(name, error);
     let mut file = File::create(folder.path(name)?).map_err(failed)?;
     file.write_all(&encode(header).map_err(failed)?).map_err(failed)?;
-    let tasks: Vec<Range<usize>> =
-        (0..rows).step_by(ROWS_PER_TASK).map(|first| first..rows.min(first + ROWS_PER_TASK)).collect();
-    for round in tasks.chunks(8 * rayon::current_num_threads()) {
-        let parts: Vec<_> = round.par_iter().map(|rows| encode(&text(rows.clone()))).collect();
-        parts.into_iter().try_for_each(|part| file.write_all(&part?)).map_err(failed)?;
-        job.advance(round.iter().map(|rows| rows.len() as u64).sum())?;
-    }
-    Ok(())
+    let tasks = (0..rows).step_by(ROWS_PER_TASK).map(|first| Ok(first..rows.min(first + ROWS_PER_TASK)));
+    let format = |rows: Range<usize>| {
+        job.advance(rows.len() as u64).and_then(|()| encode(&text(rows)).map_err(failed))
+    };
+    map_in_order(tasks, 8 * rayon::current_num_threads(), format, |part| {
+        file.write_all(&part).map_err(failed)
+    })
 }
 
 fn describe(findings: &Findings, verdicts: &Verdicts, row: usize, reason: &mut String, table: &mut Tsv) {

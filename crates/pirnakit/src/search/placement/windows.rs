@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use rand::Rng;
-use rayon::prelude::*;
 
 use super::found::Found;
 use super::{Placement, Source, tile_positions};
 use crate::genome::{ChromosomeId, Locus, Strand};
-use crate::runtime::seeded;
+use crate::runtime::{map_in_order, seeded};
 use crate::sequence::Ragged;
 use crate::sequence::packed::hash;
 use crate::{Job, Result};
@@ -87,17 +86,9 @@ impl Placement<'_> {
         let tiles: Vec<usize> = (0..self.tile_count()).filter(is_wanted).collect();
         job.begin("Gathering hits", Some(tiles.len() as u64));
         job.install(|| {
-            let mut pending: Vec<Vec<T>> = Vec::new();
-            for batch in tiles.chunks(16 * rayon::current_num_threads()) {
-                let ready = std::mem::take(&mut pending);
-                let (merged, digested): (_, Result<_>) = rayon::join(
-                    || ready.into_iter().flatten().try_for_each(&mut merge),
-                    || batch.par_iter().map(|&tile| self.digest_tile(tile, job, &digest)).collect(),
-                );
-                merged?;
-                pending = digested?;
-            }
-            pending.into_iter().flatten().try_for_each(merge)
+            let digest = |tile| self.digest_tile(tile, job, &digest);
+            let merge = |results: Vec<T>| results.into_iter().try_for_each(&mut merge);
+            map_in_order(tiles.into_iter().map(Ok), 32 * rayon::current_num_threads(), digest, merge)
         })
     }
 
