@@ -35,9 +35,7 @@ enum Layout {
 }
 
 /// Some of the points, against which whole kernel rows are computed.
-pub(crate) struct Selection(Selected);
-
-enum Selected {
+pub(crate) enum Selection {
     Dense(Tiles),
     Sparse(CentredTiles),
 }
@@ -130,10 +128,10 @@ impl<'a> Points<'a> {
 
     /// The points at `rows`, for [`add_kernel_rows`](Self::add_kernel_rows).
     pub fn select(&self, rows: &[usize]) -> Selection {
-        Selection(match &self.layout {
-            Layout::Dense { .. } => Selected::Dense(Tiles::new(self.matrix, rows)),
-            Layout::Sparse(kernel, _) => Selected::Sparse(kernel.tiles(self.matrix, rows)),
-        })
+        match &self.layout {
+            Layout::Dense { .. } => Selection::Dense(Tiles::new(self.matrix, rows)),
+            Layout::Sparse(kernel, _) => Selection::Sparse(kernel.tiles(self.matrix, rows)),
+        }
     }
 
     /// Adds `weight`·K(row, point) for every point of a `selection` of these to that row's part of `values`.
@@ -144,16 +142,16 @@ impl<'a> Points<'a> {
         weight: f32,
         values: &mut [Lanes],
     ) {
-        match (&selection.0, &self.layout) {
-            (Selected::Dense(tiles), _) => {
+        match (selection, &self.layout) {
+            (Selection::Dense(tiles), _) => {
                 add_kernel_rows(self.kernel, weight, tiles, rows.map(|row| self.matrix.row(row)), values);
             }
-            (Selected::Sparse(points), Layout::Sparse(_, sparse)) => {
+            (Selection::Sparse(points), Layout::Sparse(_, sparse)) => {
                 for (row, values) in rows.into_iter().zip(values.chunks_mut(values.len() / SOURCES_AT_ONCE)) {
                     sparse.add_kernel_row(self.slot_of_row[row] as usize, points, weight, values);
                 }
             }
-            (Selected::Sparse(_), Layout::Dense { .. }) => unreachable!("a selection of other points"),
+            (Selection::Sparse(_), Layout::Dense { .. }) => unreachable!("a selection of other points"),
         }
     }
 }

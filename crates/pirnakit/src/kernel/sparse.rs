@@ -70,7 +70,7 @@ pub(super) struct SparseRows {
 
 /// Points less the origin, and their ‖y‖².
 #[derive(Clone, Debug)]
-pub(super) struct CentredTiles {
+pub(crate) struct CentredTiles {
     tiles: Tiles,
     norms: Vec<Lanes>,
 }

@@ -5,7 +5,7 @@ use nalgebra::{DMatrix, DVector};
 use super::Solution;
 use crate::features::Matrix;
 use crate::kernel::{Expansion, Kernel};
-use crate::runtime::simd::set_bits;
+use crate::runtime::simd::{bits_where, set_bits};
 use crate::{Error, Result};
 
 /// All that the discriminant needs of one class. Rows are added a part at a time and never held together:
@@ -29,7 +29,7 @@ impl ClassSums {
             // A piRNA has under a tenth of the k-mers, so passing over zeros saves 99% of the products.
             filled.clear();
             for (first, values) in (0..).step_by(64).zip(row.chunks(64)) {
-                let nonzero = values.iter().rfold(0, |bits, &value| 2 * bits + u64::from(value != 0.0));
+                let nonzero = bits_where(values.iter().map(|&value| value != 0.0));
                 filled.extend(set_bits(nonzero).map(|at| (first + at, f64::from(values[at]))));
             }
             for (at, &(column, value)) in filled.iter().enumerate() {

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::signature::{Bar, OVERLAPS, PING_PONG_OVERLAP, Pairs, Signature, damp};
-use crate::runtime::simd::set_bits;
+use crate::runtime::simd::{bits_where, set_bits};
 use crate::search::Filter;
 use crate::sequence::packed::{WORD_BASES, first_bases, opposite_strand, pack};
 
@@ -103,8 +103,8 @@ impl Antisense {
             (0..words).step_by(words_per_pack).any(|first| {
                 let packed = pack(&bases[first..]);
                 let word = |at: usize| packed >> (2 * at) & mask;
-                let likely = (0..words_per_pack.min(words - first))
-                    .fold(0, |likely, at| likely | u64::from(self.filter.may_hold(word(at))) << at);
+                let places = 0..words_per_pack.min(words - first);
+                let likely = bits_where(places.map(|at| self.filter.may_hold(word(at))));
                 set_bits(likely).any(|at| self.opposite_ends.contains(&word(at)))
             })
         };

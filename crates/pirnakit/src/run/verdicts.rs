@@ -69,6 +69,8 @@ pub(super) struct Verdicts {
     pub rows: Vec<Verdict>,
     /// False if there is no genome and the library is too deep for a partner to mean anything.
     pub knows_partners: bool,
+    /// The candidates without an ambiguous base, until they are weighed.
+    unweighed: Vec<usize>,
 }
 
 impl Verdicts {
@@ -80,7 +82,7 @@ impl Verdicts {
         predictor: &Predictor,
         job: &Job,
     ) -> Result<Self> {
-        let (pool, candidates) = (findings.pool, unambiguous_candidates(findings));
+        let (pool, candidates) = (findings.pool, std::mem::take(&mut self.unweighed));
         job.check()?;
         let cap = count_cap(candidates.iter().map(|&row| pool.totals[row]));
         let described =
@@ -108,7 +110,9 @@ impl Verdicts {
 
     /// Every sequence with its evidence, yet to be weighed.
     pub fn with_evidence(findings: &Findings) -> Self {
-        let (pool, candidates) = (findings.pool, &unambiguous_candidates(findings));
+        let pool = findings.pool;
+        let candidates: Vec<usize> =
+            findings.candidates().filter(|&row| is_unambiguous(&pool.sequences[row])).collect();
         let bare = |row: usize| {
             let evidence = Evidence {
                 unique: findings.hits.is_some_and(|hits| hits.count(row) == 1),
@@ -138,13 +142,13 @@ impl Verdicts {
         let overlaps = Antisense::new(&sequences).overlaps(&sequences);
         passed.iter().zip(overlaps).for_each(|(&row, overlaps)| rows[row].evidence.antisense = overlaps);
 
-        let partners = findings.survey.is_none().then(|| complement::partners(&bases(candidates))).flatten();
+        let partners = findings.survey.is_none().then(|| complement::partners(&bases(&candidates))).flatten();
         let knows_partners = findings.survey.is_some() || partners.is_some();
         candidates
             .iter()
             .zip(partners.unwrap_or_default())
             .for_each(|(&row, partner)| rows[row].evidence.partner = partner);
-        Self { rows, knows_partners }
+        Self { rows, knows_partners, unweighed: candidates }
     }
 
     pub fn counts(&self) -> CallCounts {
@@ -153,10 +157,6 @@ impl Verdicts {
         let supported = called().filter(|(_, joint)| joint.is_supported).count() as u64;
         CallCounts { supported, sequence_only: called().count() as u64 - supported }
     }
-}
-
-fn unambiguous_candidates(findings: &Findings) -> Vec<usize> {
-    findings.candidates().filter(|&row| is_unambiguous(&findings.pool.sequences[row])).collect()
 }
 
 fn classify(findings: &Findings, row: usize, verdict: &Verdict) -> ReadClass {

@@ -47,3 +47,9 @@ pub(crate) fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
         Some(at)
     })
 }
+
+/// A bit for each of up to 64 `conditions`, the first lowest. No branch depends on them.
+#[inline(always)]
+pub(crate) fn bits_where(conditions: impl DoubleEndedIterator<Item = bool>) -> u64 {
+    conditions.rfold(0, |bits, holds| 2 * bits + u64::from(holds))
+}

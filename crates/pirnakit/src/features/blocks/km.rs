@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::features::{Context, FeatureBlock, Matrix};
 use crate::io::Rows;
-use crate::runtime::simd::set_bits;
+use crate::runtime::simd::{bits_where, set_bits};
 use crate::sequence::{is_unambiguous, kmer_codes, kmer_runs, kmer_text, normalise};
 use crate::{Error, Result};
 
@@ -92,8 +92,7 @@ impl FeatureBlock for Km {
                 let each = 1.0 / (sequence.len() + 1).saturating_sub(*k) as f32;
                 // Noting the few counted k-mers as bits spares a branch that no processor can predict.
                 for run in kmer_runs(sequence, *k) {
-                    let counted =
-                        run.codes().rfold(0, |bits, code| 2 * bits + u64::from(columns[code as usize] > 0));
+                    let counted = bits_where(run.codes().map(|code| columns[code as usize] > 0));
                     set_bits(counted)
                         .for_each(|at| features[columns[run.code(at) as usize] as usize] += each);
                 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::runtime::simd::bits_where;
 use crate::sequence::packed::pack;
 use fearless_simd::{prelude::*, u64x8};
 use serde::{Deserialize, Serialize};
@@ -64,10 +65,8 @@ impl KmerSet<'_> {
             word.store_slice(&mut places[first..][..LANES]);
             bits.store_slice(&mut wanted[first..][..LANES]);
         }
-        let probes = places[..count].iter().zip(&wanted[..count]).rev();
-        probes.fold(0, |held, (&word, &bits)| {
-            2 * held + u64::from(!u64::from_le_bytes(words[word as usize]) & bits == 0)
-        })
+        let probes = places[..count].iter().zip(&wanted[..count]);
+        bits_where(probes.map(|(&word, &bits)| !u64::from_le_bytes(words[word as usize]) & bits == 0))
     }
 }
 
